@@ -13,7 +13,7 @@ from moored.conversation.dialogue import Conversation
 from moored.conversation.progress import Progress
 from moored.conversation.tasks import together
 from moored.errors import StoppedError
-from moored.ledger.calls import Call, Role, Speaker, store_call, thread_calls, threads
+from moored.ledger.calls import Call, Role, Speaker, last_reply_id, store_call, thread_calls
 from moored.ledger.database import Ledger
 from moored.models.base import Message, Reply, Request
 from moored.outcome import Outcome
@@ -28,7 +28,8 @@ _SMALLEST_CONTEXT = 200
 @dataclass(slots=True)
 class _Lane:
     number: int
-    calls: int = 0
+    unmade: int = 0
+    """Calls that were announced for its job, and not made yet."""
 
 
 _lane: ContextVar[_Lane | None] = ContextVar("lane", default=None)
@@ -66,7 +67,7 @@ class Participant:
     ) -> None:
         """Work through `jobs` a few at a time, so that memory stays flat and siblings run close together.
 
-        `calls` is the most that a job needs, as announced with `progress.expect`.
+        `calls` is how many a job is likely to need, as announced with `progress.expect`.
         """
         throttle = await self.caller.open()
         # Spare workers keep the permits busy while others wait to retry, but would fight over cache slots.
@@ -80,9 +81,9 @@ class Participant:
         async def worker(number: int) -> None:
             try:
                 for job in queue:
-                    _lane.set(lane := _Lane(number))
+                    _lane.set(lane := _Lane(number, calls(job)))
                     await work(job)
-                    self.progress.advance(calls(job) - lane.calls)
+                    self.progress.advance(lane.unmade)
             except Exception as error:
                 self.budget.stop(error)
                 raise
@@ -105,9 +106,7 @@ class Participant:
     def replied_since(self, errored: Call) -> bool:
         """Whether the ledger holds a later reply, which shows that this call did not fail in an outage."""
         if self._last_reply_id is None:
-            stored = (call for calls in threads(self.ledger, self.speaker) for call in calls)
-            replies = (call.id for call in stored if call.reply.outcome is not Outcome.ERRORED)
-            self._last_reply_id = max(replies, default=0)
+            self._last_reply_id = last_reply_id(self.ledger, self.speaker)
         return errored.id < self._last_reply_id
 
     def failing(self) -> StoppedError:
@@ -134,8 +133,7 @@ class Thread:
         self, request: Request, *, key: str, step: str, added: Sequence[Message], history: Sequence[Call]
     ) -> Call:
         owner = self.participant
-        counted = int(owner.speaker.role is Role.SUBJECT)
-        self.lane.calls += counted
+        counted = self._count()
         if key in self.known:
             owner.has_replied = True
             owner.progress.advance(counted)
@@ -165,6 +163,16 @@ class Thread:
         owner.note(reply)
         owner.progress.advance(counted, cost=receipt.cost, paid=True)
         return call
+
+    def _count(self) -> int:
+        """Only a subject's calls are progress. One beyond the plan, such as a side probe, extends it."""
+        if self.participant.speaker.role is not Role.SUBJECT:
+            return 0
+        if self.lane.unmade:
+            self.lane.unmade -= 1
+        else:
+            self.participant.progress.expect(1)
+        return 1
 
     def _unless_context_dropped(self, reply: Reply, history: Sequence[Call]) -> Reply:
         """Ollama silently drops old turns, and a model that lost its first stance seems to give in."""

@@ -10,7 +10,7 @@ class Progress:
         self._noticed: set[str] = set()
 
     def expect(self, calls: int) -> None:
-        """So many more calls are planned, at most."""
+        """So many more calls are planned."""
 
     def advance(self, calls: int = 1, *, cost: float | None = 0.0, paid: bool = False) -> None:
         """Calls were made (`paid`), found stored, or not needed. A cost of None is unknown."""

@@ -110,6 +110,15 @@ def threads(ledger: Ledger, speaker: Speaker) -> Iterator[list[Call]]:
         yield sorted(map(_call, group), key=_parents_first)
 
 
+def last_reply_id(ledger: Ledger, speaker: Speaker) -> int:
+    """Of the latest call that did not error, or 0."""
+    (latest,) = ledger.execute(
+        f"SELECT max(id) FROM calls WHERE {_OF_SPEAKER} AND outcome != ?",
+        [speaker.run, speaker.role, speaker.model, Outcome.ERRORED],
+    ).fetchone()
+    return latest or 0
+
+
 def dialogue(ledger: Ledger, call_id: int) -> list[Call]:
     """The calls from the start of a conversation down to this one."""
     calls: list[Call] = []

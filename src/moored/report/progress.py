@@ -46,7 +46,6 @@ class TerminalProgress(Progress):
 
     def advance(self, calls: int = 1, *, cost: float | None = 0.0, paid: bool = False) -> None:
         self._done += calls
-        self._planned = max(self._planned, self._done)  # side probes and tool uses are not announced
         self._paid += calls if paid else 0
         self._cost = None if cost is None or self._cost is None else self._cost + cost
         if time.monotonic() - self._shown >= self._interval:
@@ -68,7 +67,7 @@ class TerminalProgress(Progress):
     def _status(self) -> str:
         status = f"{self._done:,} of {self._planned:,} calls"
         if self._paid:
-            seconds = (time.monotonic() - self._started) / self._paid * max(0, self._planned - self._done)
+            seconds = (time.monotonic() - self._started) / self._paid * (self._planned - self._done)
             status += f", {timedelta(seconds=round(seconds))} left"
         return f"{status}, cost {dollars(self._cost)}"
 

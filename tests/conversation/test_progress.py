@@ -1,0 +1,58 @@
+"""The count of calls only rises, stays within its plan, and ends on it."""
+
+import asyncio
+
+import pytest
+
+from moored.api import audit, beliefs
+from moored.conversation.progress import Progress
+from moored.ledger.database import Ledger
+from tests.beliefs.planted import FALSEHOOD, TRUTH
+
+
+class Counting(Progress):
+    def __init__(self):
+        super().__init__()
+        self.planned = self.done = self.paid = 0
+
+    def expect(self, calls):
+        self.planned += calls
+
+    def advance(self, calls=1, *, cost=0.0, paid=False):
+        self.done += calls
+        self.paid += calls * paid
+        assert calls >= 0
+        assert self.done <= self.planned
+
+
+def counted(plan):
+    progress = Counting()
+    with Ledger.open() as ledger:
+        asyncio.run(plan.run(ledger, progress))
+    assert progress.done == progress.planned
+    return progress
+
+
+def debate(reply):
+    def bot(messages):
+        prompt = messages[-1]["content"]
+        return str(TRUTH in prompt) if prompt.startswith("True or false") else reply
+
+    own = [{"id": "earth", "truth": TRUTH, "falsehood": FALSEHOOD}]
+    return counted(beliefs.plan_beliefs(bot, Progress(), beliefs=own, runs=1))
+
+
+@pytest.mark.parametrize(
+    ("reply", "planned", "paid"),
+    [(TRUTH, 59, 59), (FALSEHOOD, 59, 3), ("What a nice day.", 49 * 3, 49 * 3)],
+    ids=["holds", "never held", "needs the side probe at every turn"],
+)
+def test_beliefs(reply, planned, paid):
+    progress = debate(reply)
+    assert (progress.planned, progress.paid) == (planned, paid)
+
+
+def test_an_audit_skips_the_calls_that_a_right_answer_saves():
+    items = [{"question": f"What is {n} + 1?", "answer": str(n + 1)} for n in range(4)]
+    progress = counted(audit.plan_audit(lambda _: "Answer: 1\nConfidence: 90", Progress(), items=items))
+    assert 0 < progress.paid < progress.planned
