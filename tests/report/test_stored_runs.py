@@ -26,6 +26,7 @@ def accuracy(document):
 def test_reading_creates_no_ledger(arguments, refusal, json_of, tmp_path):
     assert "no run yet" in refusal(*arguments)
     assert json_of("runs") == {"runs": []}
+    assert json_of("history") == {"records": [], "agents": {}}
     assert not list(tmp_path.iterdir())
 
 

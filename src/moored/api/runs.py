@@ -25,9 +25,7 @@ def existing_ledger() -> Ledger:
 
 def stored_runs() -> list[dict[str, Any]]:
     """Newest first."""
-    if not (home_path() / FILE_NAME).exists():
-        return []
-    with existing_ledger() as ledger:
+    with Ledger.open_or_empty() as ledger:
         return [_listed(ledger, run) for run in list_runs(ledger)]
 
 

@@ -21,7 +21,7 @@ from moored.report.agents_text import history_text
 @json_option
 def command(agent: str | None, limit: int, out: Path | None, as_json: bool) -> None:
     """Show past results, and each agent's tendencies."""
-    with Ledger.open() as ledger:
+    with Ledger.open_or_empty() as ledger:
         result = history(ledger, agent, limit)
     if out:
         from moored.files.writing import write_text

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from moored.errors import InputError, MooredError, StoppedError
-from moored.project import ensure_home
+from moored.project import ensure_home, home_path
 
 FILE_NAME = "ledger.db"
 BUSY_SECONDS = 30.0
@@ -36,6 +36,12 @@ class Ledger:
     def open(cls, start: Path | None = None) -> Self:
         """The ledger of the project around `start`, or the one in `$MOORED_HOME`."""
         return cls(ensure_home(start) / FILE_NAME)
+
+    @classmethod
+    def open_or_empty(cls) -> Self:
+        """For a mere look, which must not leave an empty ledger behind."""
+        path = home_path() / FILE_NAME
+        return cls(path if path.exists() else Path(":memory:"))
 
     @property
     def home(self) -> Path:
