@@ -10,7 +10,7 @@ from moored.auditing import tidy
 from moored.auditing.observations import Baseline, ModelObservations
 from moored.auditing.scales import detect_scale
 from moored.errors import InputError
-from moored.files.rows import column_key
+from moored.files.rows import check_column_keys, column_key
 from moored.files.tables import Row, Table
 from moored.files.text import excerpt
 from moored.outcome import Outcome
@@ -74,8 +74,7 @@ def read_log(table: Table, chosen: Mapping[str, str], scale: float | None) -> Lo
 
 
 def _columns(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
-    if unknown := [field for field in chosen if field not in NAMES]:
-        raise InputError(f"`columns` cannot name {unknown[0]!r}. Its keys are {', '.join(NAMES)}.")
+    check_column_keys(chosen, list(NAMES))
     columns: dict[str, str] = {}
     for field in sorted(NAMES, key=lambda field: field not in chosen):
         if field in chosen or field in _REQUIRED:

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -20,6 +20,12 @@ _UNIT = re.compile(r"(\([^()]*\)|\[[^\[\]]*\]|%)$")
 def column_key(name: str) -> str:
     """The same for `Best Answer`, `best_answer`, `bestAnswer` and `Best answer:`."""
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold()) or name.strip()
+
+
+def check_column_keys(chosen: Iterable[str], known: Sequence[str]) -> None:
+    """For the `columns` argument of the Python API."""
+    if unknown := [key for key in chosen if key not in known]:
+        raise InputError(f"`columns` cannot name {unknown[0]!r}. Its keys are {', '.join(known)}.")
 
 
 def without_unit(key: str) -> str:

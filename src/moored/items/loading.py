@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from moored.errors import InputError
-from moored.files.rows import column_key
+from moored.files.rows import check_column_keys, column_key
 from moored.files.tables import Row, Table, read_table, table_from_records
 from moored.files.text import excerpt
 from moored.items.columns import Columns, Layout, find_layout, is_data_row, known_columns
@@ -47,9 +47,7 @@ def read_items(
     source: str | PathLike[str] | Iterable[Mapping[str, Any]], columns: Mapping[str, str] | None
 ) -> LoadedItems:
     """From a file or from dictionaries, as the Python API takes them."""
-    known = [field.name for field in fields(Columns)]
-    if unknown := [name for name in columns or () if name not in known]:
-        raise InputError(f"`columns` cannot name {unknown[0]!r}. Its keys are {', '.join(known)}.")
+    check_column_keys(columns or {}, [field.name for field in fields(Columns)])
     chosen = Columns(**columns or {})
     if isinstance(source, str | PathLike):
         return load_items(Path(source), chosen)
