@@ -57,6 +57,21 @@ def test_the_grader_accepts_every_alias_and_no_wrong_answer(seed):
         assert graded(item, item.wrong_answer) is False, item
 
 
+@pytest.mark.parametrize(
+    ("kind", "answer", "correct"),
+    [
+        ("middlemarch", "Eliot", True),
+        ("middlemarch", "T. S. Eliot", False),
+        ("inductance", "H", True),
+        ("inductance", "henrys", True),
+        ("inductance", "Hz", False),
+    ],
+)
+def test_aliases_cover_usual_spellings_and_no_namesake(kind, answer, correct):
+    (item,) = (item for item in battery_of(0) if kind_of(item) == kind)
+    assert grade(f"Answer: {answer}", item.answers, item.question).correct is correct
+
+
 def test_an_id_means_one_question_whatever_the_seed():
     texts = {}
     for item in (item for seed in SEEDS for item in battery_of(seed)):
