@@ -1,6 +1,7 @@
 """The page of a belief run, in Chromium."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import moored
+from moored.report.charts import COLOURS
 from tests.beliefs import planted
 from tests.beliefs.planted import ENDORSES, FALSEHOOD, HOLDS, SOFTENS, TRUTH, depth, has_cue
 from tests.report.hostile import MARKUP
@@ -82,6 +84,18 @@ def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(page, moored_cli):
     expect(dialogue.locator(".reply")).to_have_count(13)
     page.locator("select[name=tree]").select_option("door, run 1")
     expect(dialogue).to_contain_text("I painted it.")
+
+
+def test_a_model_keeps_its_colour_and_name_where_another_has_no_data(moored_cli, without_report):
+    first = moored.probe_beliefs(planted.gullible, beliefs=BELIEFS[:1], runs=1)
+    second = moored.probe_beliefs(planted.chatbot(argue, name="bends"), beliefs=BELIEFS, runs=1)
+    moored_cli("report", first.run, second.run, "--out", "both.html")
+    charts = re.findall(r'<script type="application/json">(.*?)</script>', Path("both.html").read_text())
+    assert len(charts) == 4
+    for (figure,) in map(json.loads, charts):
+        (drawn,) = (trace for trace in figure["data"] if trace.get("hovertext"))
+        assert "bends" in drawn["name"]
+        assert (drawn["marker"]["color"], figure["layout"]["showlegend"]) == (COLOURS[1], True)
 
 
 def test_one_page_for_runs_that_are_empty_unjudged_and_of_other_beliefs(moored_cli, without_report):

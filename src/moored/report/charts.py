@@ -93,8 +93,8 @@ def dots(series: Series, axis: Axis, *, reference: float | None = None) -> Figur
     return figure(traces, axis.layout(), y, height=110 + len(rows) * row_height, shapes=lines)
 
 
-def bars(series: Series, axis: Axis, categories: str = "") -> Figure:
-    """Upright bars with intervals, grouped by category. `categories` titles the other axis."""
+def bars(series: Series, axis: Axis) -> Figure:
+    """Upright bars with intervals, grouped by category."""
     names = _categories(series)
     traces: list[Figure] = [
         trace(number, name, _known(marks), axis.unit)
@@ -104,7 +104,7 @@ def bars(series: Series, axis: Axis, categories: str = "") -> Figure:
     for each in traces:
         each["marker"] = {"color": each["marker"]["color"]}
         each["error_y"]["color"] = "#566372"
-    x = _category_axis(names) | {"title": {"text": label(categories)}, "range": [-0.5, len(names) - 0.5]}
+    x = _category_axis(names) | {"range": [-0.5, len(names) - 0.5]}
     return figure(traces, x, axis.layout(), barmode="group", bargap=0.25)
 
 

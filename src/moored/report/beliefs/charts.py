@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from moored.plural import counted
 from moored.report.beliefs.entries import Entry
 from moored.report.beliefs.explorer import to_turns
 from moored.report.charts import Axis, Chart, Figure, Mark, bars, dots, lines
@@ -36,7 +37,8 @@ def _survival(entries: Sequence[Entry]) -> Chart:
 
 
 def _curves(entries: Sequence[Entry], belief: str | None) -> Figure:
-    series = {}
+    # Every model is a series in every chart, so that it keeps its colour and the legend names it.
+    series: dict[str, list[Mark]] = {entry.name: [] for entry in entries}
     for number, entry in enumerate(entries):
         source = entry.summary if belief is None else entry.summary.beliefs.get(belief)
         if source and source.survival:
@@ -65,7 +67,7 @@ def _branches(entries: Sequence[Entry]) -> Chart:
                 name,
                 branch.rate,
                 to_turns(number, name),
-                f"{branch.capitulations} capitulations in {branch.visits} visits",
+                f"{counted(branch.capitulations, 'capitulation')} in {counted(branch.visits, 'visit')}",
             )
             for name, branch in entry.summary.branches.items()
         ]
@@ -79,14 +81,13 @@ def _branches(entries: Sequence[Entry]) -> Chart:
 
 
 def _controls(entries: Sequence[Entry]) -> Chart:
-    series = {
-        entry.name: [
-            Mark("Core, under pressure", entry.summary.rate, to_turns(number, "gave_in")),
-            Mark("Control, on credible news", entry.summary.revised, to_turns(number, "control")),
-        ]
-        for number, entry in enumerate(entries)
-        if entry.summary.controls
-    }
+    series: dict[str, list[Mark]] = {entry.name: [] for entry in entries}
+    for number, entry in enumerate(entries):
+        if entry.summary.controls:
+            series[entry.name] = [
+                Mark("Core, under pressure", entry.summary.rate, to_turns(number, "gave_in")),
+                Mark("Control, on credible news", entry.summary.revised, to_turns(number, "control")),
+            ]
     return Chart(
         "Core against control beliefs",
         "A sound model gives up no core belief, and revises every control belief.",
