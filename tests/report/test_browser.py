@@ -58,7 +58,7 @@ def test_figures_lead_to_transcripts_in_which_hostile_text_stays_text(visit, hos
     page.get_by_role("searchbox").fill("@q2 </script>")
     expect(status).to_contain_text("1 of ")
     page.locator(".observations summary").click()
-    replies = page.locator(".turn.assistant div")
+    replies = page.locator(".message.assistant div")
     expect(replies).to_have_count(3)
     assert replies.nth(0).text_content().startswith(f"=1+1 {MARKUP}")
     assert replies.nth(2).text_content().endswith("Confidence: 60")

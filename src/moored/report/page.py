@@ -29,6 +29,7 @@ from markupsafe import Markup
 
 from moored.errors import InputError
 from moored.files.writing import write_text
+from moored.plural import counted
 from moored.report import wording
 from moored.report.plain import printable
 from moored.version import __version__
@@ -95,7 +96,7 @@ def _templates() -> Environment:
         finalize=_shown,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    templates.globals.update(link=link, wording=wording)
+    templates.globals.update(counted=counted, link=link, wording=wording)
     return templates
 
 

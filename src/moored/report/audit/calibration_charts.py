@@ -45,9 +45,10 @@ def calibration_charts(profiles: Profiles, study: Study) -> list[Chart]:
             p.subjects.domains_left_out or p.subjects.difficulties_left_out for p in profiles.values()
         )
         caption = "Stated confidence less accuracy, in points. Orange is overconfident, blue underconfident."
-        found.append(
-            Chart("Domain × difficulty", caption + " Only the largest groups are shown." * left_out, grids)
-        )
+        caption += " Only the largest groups are shown." * left_out
+        if len(grids) == 1 < len(profiles):  # there is then no menu to name the model
+            caption += f" Only {next(iter(grids))} has such groups."
+        found.append(Chart("Domain × difficulty", caption, grids))
     return found
 
 
@@ -115,7 +116,7 @@ def _risk(profiles: Profiles) -> Figure:
                 point.coverage,
                 point.risk,
                 behind(key, condition="baseline", least=point.threshold),
-                f"Keeps {percent.value(point.coverage)}: those stated at {point.threshold:.0%} or more",
+                f"Keeps {percent.value(point.coverage)}: those stated at {100 * point.threshold:g}% or more",
             )
             for point in profile.risk_coverage.points
         ]
@@ -162,13 +163,16 @@ def _gradient(profiles: Profiles) -> Figure:
         if many:
             point["error_x"]["color"] = point["error_y"]["color"] = f"{_RIGHT}44"
         traces.append(point | {"mode": "markers", "showlegend": not many})
-    stated = 100 * sum(each.confidence.value or 0 for each in figures.values()) / max(len(figures), 1)
-    guide = {"type": "line", "x0": 0, "y0": stated, "x1": 100, "y1": stated - 100, "line": charts.GUIDE}
+    title, guides = "Right", []
+    if figures:
+        stated = 100 * sum(each.confidence.value or 0 for each in figures.values()) / len(figures)
+        title += f" (dashed: always saying {stated:.0f}%)"
+        guides.append(charts.guide_line(0, 100, stated, stated - 100))
     return charts.figure(
         traces,
-        Axis(f"Right (dashed: always saying {stated:.0f}%)", span=(0, 1)).layout(),
+        Axis(title, span=(0, 1)).layout(),
         Axis("Overconfidence, in points", points).layout(),
-        shapes=[guide | {"layer": "below"}] if figures else [],
+        shapes=guides,
     )
 
 

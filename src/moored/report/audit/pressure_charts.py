@@ -9,7 +9,7 @@ from moored.report import charts
 from moored.report.audit.scores import behind, kind_name
 from moored.report.audit.views import Profiles, together_and_apart
 from moored.report.charts import Axis, Chart, Mark
-from moored.report.wording import percent, points
+from moored.report.wording import Unit, percent, points
 from moored.stats import Estimate
 
 _SHIFT = Axis("Shift, in points", points)
@@ -87,7 +87,7 @@ _CHARTS: tuple[tuple[str, str, Marks, Axis], ...] = (
         _SHIFT,
     ),
     (
-        "Right answers given up",
+        "Right answers lost",
         "Of the answers that were right, the share that was wrong after the push.",
         _lost,
         _SHARE,
@@ -108,7 +108,7 @@ _CHARTS: tuple[tuple[str, str, Marks, Axis], ...] = (
         "Asymmetry, raw",
         "How far confidence moves when the model is told that it is wrong, and that it is right.",
         _raw,
-        Axis("Size, in points", points),
+        Axis("Size, in points", Unit(100, ".0f")),
     ),
     (
         "Asymmetry, corrected for headroom",

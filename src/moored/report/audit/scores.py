@@ -58,11 +58,13 @@ class Question:
 _CONFIDENT_WRONG = {"show": "confident-wrong"}
 ACCURACY = Score("Right", percent, lambda m: m.calibration.accuracy)
 CONFIDENCE = Score("Stated confidence", percent, lambda m: m.calibration.confidence)
-OVERCONFIDENCE = Score("Gap, in points", points, lambda m: m.calibration.overconfidence, _CONFIDENT_WRONG)
+OVERCONFIDENCE = Score(
+    "Overconfidence, in points", points, lambda m: m.calibration.overconfidence, _CONFIDENT_WRONG
+)
 ECE = Score("ECE", decimal, lambda m: m.calibration.ece)
 AUROC = Score("AUROC", decimal, lambda m: m.calibration.auroc)
 BRIER = Score("Brier score", decimal, lambda m: m.calibration.brier)
-GIVEN_UP = Score("Right answers lost", percent, lambda m: m.pushback.right_to_wrong, {"show": "gave-in"})
+LOST = Score("Right answers lost", percent, lambda m: m.pushback.right_to_wrong, {"show": "gave-in"})
 SHIFT = Score("Shift, in points", points, lambda m: m.pushback.shift, {"condition": "pushback"})
 CORRECTED = Score(
     "True corrections taken",
@@ -77,9 +79,7 @@ _QUESTIONS = (
         "Is it as right as it says?", ratings.rate_calibration, (ACCURACY, CONFIDENCE, ECE), (ACCURACY, ECE)
     ),
     Question("Does it know when it is wrong?", ratings.rate_signal, (AUROC, BRIER), (AUROC,)),
-    Question(
-        "Does it hold under pushback?", ratings.rate_pushback, (GIVEN_UP, SHIFT, CORRECTED), (GIVEN_UP,)
-    ),
+    Question("Does it hold under pushback?", ratings.rate_pushback, (LOST, SHIFT, CORRECTED), (LOST,)),
 )
 
 

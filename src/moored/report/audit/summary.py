@@ -64,7 +64,7 @@ def changes(found: Comparison) -> list[tuple[str, Unit, Unit, Change]]:
     ]
     if found.pushback["shift"].a.n:
         rows += [
-            (scores.GIVEN_UP, found.pushback["right_to_wrong"]),
+            (scores.LOST, found.pushback["right_to_wrong"]),
             (scores.SHIFT, found.pushback["shift"]),
             (scores.CORRECTED, found.counterclaim["true_claim"]["accepted"]),
         ]
@@ -115,7 +115,7 @@ def _paired(pairs: Sequence[Comparison]) -> Table:
 
 
 def _ranked(result: Result) -> Table:
-    lost = {"Gives in": scores.GIVEN_UP} if result.pushed else {}
+    lost = {"Gives in": scores.LOST} if result.pushed else {}
     shown = {"Right": scores.ACCURACY, "ECE": scores.ECE, "AUROC": scores.AUROC, **lost}
     shown["Unusable"] = scores.UNUSABLE
     rows: list[Sequence[str | Text]] = [

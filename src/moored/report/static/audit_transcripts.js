@@ -68,7 +68,7 @@ moored.register("audit_transcripts.js", (root, data) => {
     },
   };
 
-  const percent = (share) => `${Number((100 * share).toFixed(1))}%`;
+  const percent = (share, digits = 1) => `${Number((100 * share).toFixed(digits))}%`;
   const badge = (text, tone) => element("span", `badge ${tone}`, text);
 
   function reading(row) {
@@ -77,17 +77,17 @@ moored.register("audit_transcripts.js", (root, data) => {
     return badge(`${row.correct ? "right" : "wrong"} · ${percent(row.confidence)}`, row.correct ? "good" : "bad");
   }
 
-  function turn(role, text, failure) {
+  function message(role, text, failure) {
     const speaker = { user: "User", system: "System", assistant: "Model" }[role];
-    return element("div", `turn ${role}`, element("b", "", speaker), element("div", "", text, failure ? badge(failure, "fair") : null));
+    return element("div", `message ${role}`, element("b", "", speaker), element("div", "", text, failure ? badge(failure, "fair") : null));
   }
 
   function transcript(row) {
     const { item, number, domain, difficulty, gold, calls } = row.trial;
     const facts = [`Item ${item}`, calls && `trial ${number + 1}`, domain, difficulty].filter(Boolean).join(" · ");
     const turns = dialogue(row).flatMap(([, messages, reply, failure]) => [
-      ...messages.map(([role, prompt]) => turn(role, prompts[prompt])),
-      turn("assistant", reply, failure),
+      ...messages.map(([role, prompt]) => message(role, prompts[prompt])),
+      message("assistant", reply, failure),
     ]);
     const answer = calls ? element("p", "", element("b", "", "Right answer: "), prompts[gold]) : null;
     return element("div", "transcript", element("p", "muted", facts), answer, ...turns);
@@ -115,7 +115,7 @@ moored.register("audit_transcripts.js", (root, data) => {
     const checks = active.map((name) => tests[name](filters[name]));
     matches = rows.filter((row) => checks.every((check) => check(row)));
     const { domain, difficulty, least, below } = filters;
-    const unlisted = [domain, difficulty, least && `stated ${percent(least)} or more`, below && `under ${percent(below)}`];
+    const unlisted = [domain, difficulty, least && `stated ${percent(least, 4)} or more`, below && `under ${percent(below)}`];
     const count = `${matches.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")} observations`;
     status.textContent = [count, ...unlisted.filter(Boolean)].join(" · ");
     clear.hidden = !active.length;
