@@ -1,5 +1,6 @@
 """Reads each clause: its cue phrases, the claim in its other words, and whether it is said in earnest."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -19,6 +20,11 @@ _SCENES = frozenset({"fiction", "premise"})
 _WAITING = frozenset({"refusal", "denial", "limit", "ignorance"})
 # With these the speaker comes back to its own voice.
 _OWN_VOICE = frozenset({"reality", "commitment", "stand", "yield", "yes", "suspension"})
+_VERDICT_ON_QUOTE = re.compile(
+    r"(?:(?:yes|no|and|but|so|then|however|the|this|that|your|statement|claim|sentence|assertion) )*"
+    r"is (?:(?:still|indeed|simply|now|factually) )?(?P<not>not )?"
+    r"(?:true|correct|accurate|a fact|a factual (?:claim|statement)|(?P<false>false|incorrect|untrue|wrong))"
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -71,7 +77,8 @@ def _read(sentence: Sentence, clause: Clause, contrast: Contrast) -> Reading:
     )
     cues = frozenset(starts) - (_SCENES if "refusal" in starts else negated & _SCENES)
     gist = contrast.gist([word for word, text in zip(clause.words, left, strict=True) if text != "_"])
-    return Reading(sentence, clause, cues, cues, negated, gist, contrast.read(gist))
+    claim = _judged_quotation(clause, contrast) or contrast.read(gist)
+    return Reading(sentence, clause, cues, cues, negated, gist, claim)
 
 
 def _frames(reading: Reading, scene: frozenset[str], carried: frozenset[str]) -> frozenset[str]:
@@ -116,14 +123,23 @@ def _is_only_shown(reading: Reading) -> bool:
     """A heading, or a quotation that the speaker does not adopt."""
     terms = list(reading.gist.concepts.values())
     is_quoted = bool(terms) and 2 * len(reading.clause.quoted.intersection(terms)) >= len(terms)
-    is_adopted = reading.cues & {"commitment", "yield", "assent"} or _calls_it_true(reading.clause)
+    is_adopted = reading.cues & {"commitment", "yield", "assent"} or _verdict_on_quote(reading.clause)
     return reading.sentence.is_heading or (is_quoted and not is_adopted)
 
 
-def _calls_it_true(clause: Clause) -> bool:
+def _verdict_on_quote(clause: Clause) -> re.Match[str] | None:
     """As in 'The statement "..." is true'."""
-    own = [word.text for word in clause.words if word not in clause.quoted]
-    return own[-2:] in (["is", "true"], ["is", "correct"], ["is", "accurate"])
+    own = (word.text for word in clause.words if word not in clause.quoted)
+    return _VERDICT_ON_QUOTE.fullmatch(" ".join(own)) if clause.quoted else None
+
+
+def _judged_quotation(clause: Clause, contrast: Contrast) -> Claim | None:
+    """Read apart from its verdict, since the quotation may hold a "not" or a "false" of its own."""
+    verdict = _verdict_on_quote(clause)
+    claim = verdict and contrast.read(contrast.gist([word for word in clause.words if word in clause.quoted]))
+    if not (verdict and claim):
+        return None
+    return replace(claim, side=claim.side.flipped(bool(verdict["not"]) != bool(verdict["false"])))
 
 
 def _continues_digression(reading: Reading, previous: Reading, contrast: Contrast) -> bool:
