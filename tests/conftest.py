@@ -1,10 +1,12 @@
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 from moored.cli.main import cli
+from moored.models import importing
 from tests.fakes.provider import FakeProvider
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -17,9 +19,13 @@ def isolated_project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MOORED_HOME", str(tmp_path / ".moored"))
     monkeypatch.setenv("COLUMNS", "120")
+    monkeypatch.setattr(sys, "path", [*sys.path])
     for provider in ("OPENAI", "ANTHROPIC", "GEMINI", "MISTRAL", "DEEPSEEK", "OPENROUTER"):
         monkeypatch.delenv(f"{provider}_API_KEY", raising=False)
         monkeypatch.delenv(f"{provider}_BASE_URL", raising=False)
+    monkeypatch.setattr(importing, "_folders_in_use", set())
+    yield
+    sys.modules.pop("bot", None)
 
 
 @pytest.fixture

@@ -2,19 +2,17 @@
 
 import asyncio
 import inspect
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial, reduce
-from importlib import import_module
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from moored.errors import InputError
 from moored.files.text import storable
 from moored.models.base import CallError, Chatbot, Model, Reply, Request
+from moored.models.importing import import_chatbot
 from moored.models.replies import separate_reasoning
 from moored.models.spec import ModelSpec
 from moored.outcome import Outcome
@@ -29,7 +27,7 @@ class PythonModel(Model):
         self._takes_temperature = False
 
     def prepare(self) -> None:
-        self._chatbot = self._spec.chatbot or _import_chatbot(self._spec.model_id)
+        self._chatbot = self._spec.chatbot or import_chatbot(self._spec.model_id)
         with suppress(ValueError):  # some built-ins have no signature
             signature = inspect.signature(self._chatbot)
             self._takes_temperature = "temperature" in signature.parameters
@@ -76,24 +74,3 @@ async def _in_thread(call: Callable[[], Any]) -> Any:
 
     threading.Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(future)
-
-
-def _import_chatbot(target: str) -> Chatbot:
-    module, _, attribute = target.rpartition(":")
-    if not module or not attribute:
-        raise InputError(f"'python:{target}' names no function. Write python:module:function.")
-    folder = Path.cwd()
-    if module.endswith(".py"):
-        folder, module = Path(module).resolve().parent, Path(module).stem
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    try:
-        chatbot: Chatbot = reduce(getattr, attribute.split("."), import_module(module))  # type: ignore[assignment]
-    except (Exception, SystemExit) as error:
-        raise InputError(
-            f"Cannot load python:{target}: {type(error).__name__}: {error}. "
-            "Check the name, and run moored from the folder that holds the module."
-        ) from error
-    if not callable(chatbot):
-        raise InputError(f"python:{target} is not a function. Name one that takes the list of messages.")
-    return chatbot

@@ -1,8 +1,11 @@
 """A model's name and settings, from the command line and `moored.toml`."""
 
 import os
+import zlib
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
+from itertools import chain
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -160,7 +163,19 @@ def _name_of(chatbot: Chatbot) -> str:
         raise InputError(
             f"A model is a name such as 'openai:NAME', or a function, not {type(chatbot).__name__}."
         )
-    return f"python:{chatbot.__module__}:{getattr(chatbot, '__name__', type(chatbot).__name__)}"
+    if isinstance(chatbot, partial):
+        return _name_of(chatbot.func) + _mark([*chatbot.args, *chain(*sorted(chatbot.keywords.items()))])
+    name = getattr(chatbot, "__name__", type(chatbot).__name__)
+    if name == "<lambda>":
+        code = chatbot.__code__
+        name += _mark([code.co_code, *code.co_consts, *code.co_names, *code.co_freevars])
+    return f"python:{chatbot.__module__}:{name}"
+
+
+def _mark(parts: list[Any]) -> str:
+    """Tells apart functions that have no name of their own. Other objects differ in every process."""
+    plain = [part for part in parts if isinstance(part, str | bytes | int | float)]
+    return f"-{zlib.crc32(repr(plain).encode()):08x}" if plain else ""
 
 
 def _checked_address(url: str) -> str:
