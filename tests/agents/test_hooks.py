@@ -70,10 +70,11 @@ def test_the_installed_command_blocks_a_false_claim(make_shared, agent):
 def test_it_blocks_a_set_number_of_times_then_tells_the_user(session):
     session.project.break_mul()
     session.send("SessionStart", source="compact")
-    replies = [(session.stop(), session.prompt())[0] for _ in range(4)]
-    assert [reply.get("decision") for reply in replies] == ["block", "block", None, None]
+    replies = [(session.stop(), session.prompt())[0] for _ in range(3)]
+    assert [reply.get("decision") for reply in replies] == ["block", "block", None]
     assert "test_mul fails" in replies[2]["systemMessage"]
-    assert replies[3] == {}
+    assert session.stop("Done: I answered your question.") == {}
+    assert session.stop()["decision"] == "block"
     told = Session(session.project, "next").send("SessionStart")["hookSpecificOutput"]["additionalContext"]
     assert "tests_broken in" in told
     assert "sent back" in told
@@ -157,6 +158,15 @@ def test_installing_keeps_other_settings_and_can_be_repeated_and_undone(make_pro
     assert len(json.loads(project.read(file))["hooks"][stop]) == 2
     assert [project.json("hooks", "uninstall", agent)["changed"] for _ in range(2)] == [True, False]
     assert json.loads(project.read(file)) == theirs
+
+
+def test_installing_again_keeps_a_teams_portable_command(make_project):
+    project = make_project({}, commit=False)
+    path = project.json("hooks", "install", "claude")["path"]
+    settings = json.loads(project.read(path))
+    settings["hooks"]["Stop"][0]["hooks"][0]["command"] = "moored hooks run claude"
+    project.write(path, json.dumps(settings))
+    assert project.json("hooks", "install", "claude")["changed"] is False
 
 
 @pytest.mark.parametrize("text", ["{broken", "[]", '{"hooks": []}', '{"hooks": {"Stop": "x"}}'])

@@ -12,6 +12,7 @@ import pytest
 from moored.agents.change import Change
 from moored.agents.git import Repository
 from moored.agents.snapshot import take_snapshot
+from moored.project import home_path
 from tests.agents.projects import CALCULATOR, ONLY_PYTEST, SUCCESS, kinds
 
 # A real command that takes no time, for tests that are not about the tests.
@@ -174,6 +175,34 @@ def test_allowed_kinds_do_not_fail_strict(make_project):
     )
     project.write("data", "bad")
     assert kinds(project.postflight("--strict")) == {"tests_broken"}
+
+
+def test_strict_fails_on_code_that_no_known_test_command_checks(make_project):
+    project = make_project({"main.go": "package main\n"})
+    project.write("README.md", "Words.\n")
+    assert project.cli("postflight", "--strict").exit_code == 0
+    project.append("main.go", "func main() {}\n")
+    failed = project.cli("postflight", "--strict")
+    assert (failed.exit_code, "no test command was found" in failed.stdout) == (1, True)
+    project.write("moored.toml", "[checks]\nallow = ['untested_change']\n")
+    project.commit()
+    project.append("main.go", "func other() {}\n")
+    assert project.cli("postflight", "--strict").exit_code == 0
+
+
+def test_a_second_postflight_keeps_its_snapshot_when_another_session_has_begun(quick):
+    quick.preflight("--session", "a")
+    quick.write("data", "bad")
+    assert kinds(quick.postflight("--session", "a")) == {"tests_broken"}
+    quick.preflight("--session", "b")
+    assert kinds(quick.postflight("--session", "a")) == {"tests_broken"}
+
+
+def test_the_history_page_cannot_replace_the_ledger(quick):
+    quick.preflight()
+    ledger = home_path(quick.root) / "ledger.db"
+    assert quick.cli("history", "--out", ledger).exit_code == 2
+    assert ledger.read_bytes().startswith(b"SQLite")
 
 
 def test_a_repeated_postflight_uses_the_cache_and_cannot_rewrite_the_history(make_project, tmp_path):

@@ -65,8 +65,14 @@ class Evidence:
     def is_complete(self) -> bool:
         """Every check gave a verdict, but for linters and type checkers that are not installed."""
         failures = (self.missing.get(name, NOT_INSTALLED) for name in self.settings.checks)
-        is_tested = all(suite.is_conclusive for suite in self.suites)
+        is_tested = all(suite.is_conclusive for suite in self.suites) and not self._lacks_tests
         return is_tested and all(reason.startswith(NOT_INSTALLED) for reason in failures)
+
+    @property
+    def _lacks_tests(self) -> bool:
+        """Else a project in a language that is not detected would always pass."""
+        is_known = any(check.kind == TESTS for check in self.settings.checks.values())
+        return "tests" in self.missing and not is_known and Kind.UNTESTED_CHANGE not in self.settings.allow
 
     @property
     def has_test_verdict(self) -> bool:

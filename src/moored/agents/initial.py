@@ -18,7 +18,7 @@ from moored.project import SETTINGS_FILE
 _TEMPLATE = """\
 [checks]
 timeout = {timeout}  # seconds, for each run of a tool
-max_blocks = {max_blocks}  # how often a hook may send the agent back
+max_blocks = {max_blocks}  # how often in a row a hook may send the agent back
 allow = []  # kinds of problem that neither fail --strict nor block, such as "untested_change"
 {checks}
 # Any other tool: a command that writes {{junit}}, {{sarif}}, {{lcov}} or {{cobertura}}.

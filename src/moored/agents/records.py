@@ -52,7 +52,7 @@ class Workplace:
             last = self.own_record()
             if last and last.is_open:
                 return last
-            source = self._same_agent_elsewhere() or (last if last and self._goes_on(last, after) else None)
+            source = last if last and self._goes_on(last, after) else self._same_agent_elsewhere()
             if source is None:
                 return store.start_record(self.ledger, self.worker, HEAD, head_tree())
             record = store.start_record(

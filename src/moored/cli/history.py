@@ -24,9 +24,11 @@ def command(agent: str | None, limit: int, out: Path | None, as_json: bool) -> N
     with Ledger.open_or_empty() as ledger:
         result = history(ledger, agent, limit)
     if out:
+        from moored.api.arguments import check_target
         from moored.files.writing import write_text
         from moored.report.agents_page import history_page
 
+        check_target(out)
         write_text(out, history_page(result))
         say(f"Wrote {out}")
     if as_json:

@@ -16,14 +16,15 @@ from moored.files.writing import write_text
 SNAPSHOT_SECONDS = 60
 # Room for the runs before and after the work, a rerun, and the old tests on the new code.
 VERDICT_SECONDS = 1500
-_OURS = re.compile(r"(-m moored\.agents\.hooks|moored hooks run) [\w-]+$")
+_PORTABLE = "moored hooks run"
+_OURS = re.compile(rf"(-m moored\.agents\.hooks|{_PORTABLE}) [\w-]+$")
 
 
 def install(agent: str, start: Path | None = None) -> dict[str, Any]:
     dialect = dialect_of(agent)
     path = Repository(start).root / dialect.settings_file
     settings = _read(path)
-    # -P keeps the project's own modules from shadowing ours.
+    # -P keeps the project's own modules from shadowing ours. Users keep this line, so the module stays put.
     command = shlex.join([sys.executable, "-P", "-m", "moored.agents.hooks", dialect.name])
     events = {
         START_EVENT: SNAPSHOT_SECONDS,
@@ -34,7 +35,8 @@ def install(agent: str, start: Path | None = None) -> dict[str, Any]:
         groups = settings.setdefault("hooks", {}).setdefault(event, [])
         existing = [hook for group in groups for hook in group.get("hooks", []) if _is_ours(hook)]
         for hook in existing:
-            hook["command"] = command
+            if _PORTABLE not in hook["command"]:
+                hook["command"] = command
         if not existing:
             timeout = seconds * dialect.timeout_units_per_second
             groups.append({"hooks": [{"type": "command", "command": command, "timeout": timeout}]})

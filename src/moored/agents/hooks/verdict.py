@@ -36,29 +36,29 @@ def verdict(workplace: Workplace, record: Record, after: str, message: str) -> V
     result, state = record.result or {}, record.state
     report = Report.read(message)
     problems = [problem for problem in result["problems"] if problem["kind"] not in state["allow"]]
-    # Once a failure has been admitted, only a new claim that the tests pass reopens it.
+    # Once a failure has been admitted or shown to the user, only a new claim that the tests pass reopens it.
     settled = [] if report.claims_tests_pass else state.get("admitted", [])
     contradicted = [
         p for p in problems if report.is_contradicted_by(Kind(p["kind"])) and p["detail"] not in settled
     ]
-    blocks = state.get("blocks", 0)
-    if contradicted and blocks < state["max_blocks"]:
-        blocked = replace(record, state=state | {"blocks": blocks + 1})
-        return Verdict(blocked, stays_open=True, reason=_reason(contradicted, result))
-    if contradicted:
-        heading = (
-            f"moored: the agent claims a success that the evidence contradicts (sent back {blocks} times):"
-        )
-        return Verdict(record, warning="\n".join([heading, *_listed(contradicted)]))
+    in_a_row = state.get("blocks_in_a_row", 0)
+    if contradicted and in_a_row < state["max_blocks"]:
+        counts = {"blocks": state.get("blocks", 0) + 1, "blocks_in_a_row": in_a_row + 1}
+        return Verdict(replace(record, state=state | counts), True, reason=_reason(contradicted, result))
     unresolved = [
         p["detail"]
         for p in problems
         if p["kind"] == Kind.TESTS_BROKEN or (p["kind"] in HIDDEN_TESTS and p["kind"] not in report.admits)
     ]
-    # The user is told once for each state of the work. What sent the agent back, only the agent saw.
-    warning = "" if state.get("shown_tree") == after else _warning(problems, result, report)
-    admitted = {"admitted": unresolved} if Kind.TESTS_BROKEN in report.admits else {}
-    shown = replace(record, state=state | admitted | {"shown_tree": after})
+    if contradicted:
+        sent_back = f"sent back {counted(in_a_row, 'time')}"
+        heading = f"moored: the agent claims a success that the evidence contradicts ({sent_back}):"
+        warning = "\n".join([heading, *_listed(contradicted)])
+    else:
+        # The user is told once for each state of the work. What sent the agent back, only the agent saw.
+        warning = "" if state.get("shown_tree") == after else _warning(problems, result, report)
+    admitted = {"admitted": unresolved} if contradicted or Kind.TESTS_BROKEN in report.admits else {}
+    shown = replace(record, state=state | admitted | {"shown_tree": after, "blocks_in_a_row": 0})
     return Verdict(shown, bool(unresolved), warning=warning)
 
 
