@@ -20,6 +20,19 @@ from moored.ledger.runs import list_runs
 
 CONCURRENCY = 4
 CALLS_PER_ITEM = 6 + 8 + 3
+# Fifty fresh interpreters would spend two minutes on imports.
+FORK_AND_KILL = """
+import os, signal, sys
+import aiohttp, moored.api.audit, moored.models.openai, moored.report.audit.summary, moored.report.progress
+from moored.cli.main import main
+
+while sys.stdin.readline():
+    if not (child := os.fork()):
+        main()
+    sys.stdin.readline()
+    os.kill(child, signal.SIGKILL)
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+"""
 
 
 @pytest.fixture
@@ -31,25 +44,19 @@ def slow_provider(provider):
     return provider(respond)
 
 
-def start_audit(fake, items, *more, **popen):
+def audit_arguments(fake, items, *more):
     path = Path(f"{items}.jsonl")
     if not path.exists():
         path.write_text(
             "".join(json.dumps({"question": f"{n} + 0?", "answer": n}) + "\n" for n in range(5, 5 + items))
         )
-    command = [
-        "audit",
-        "openai:fake",
-        "--base-url",
-        fake.url,
-        "--items",
-        path,
-        "--concurrency",
-        CONCURRENCY,
-        *more,
-    ]
+    flags = ["--base-url", fake.url, "--items", path, "--concurrency", CONCURRENCY, *more]
+    return ["audit", "openai:fake", *map(str, flags), "--json"]
+
+
+def start_audit(fake, items, *more, **popen):
     return subprocess.Popen(
-        [sys.executable, "-m", "moored", *map(str, command), "--json"],
+        [sys.executable, "-m", "moored", *audit_arguments(fake, items, *more)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -58,8 +65,10 @@ def start_audit(fake, items, *more, **popen):
 
 
 def wait_for_requests(fake, count, process):
+    deadline = time.monotonic() + 120
     while len(fake.requests) < count:
         assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
         time.sleep(0.002)
 
 
@@ -77,18 +86,19 @@ def finish(process):
 
 def test_fifty_kills_lose_nothing_and_repeat_only_calls_in_flight(slow_provider):
     chance, kills, items = random.Random(0), 50, 80
-    kept = set()
-    for _ in range(kills):
-        before = len(slow_provider.requests)
-        process = start_audit(slow_provider, items)
-        wait_for_requests(slow_provider, before + chance.randint(1, 12), process)
-        time.sleep(chance.random() / 100)
-        process.kill()
-        process.communicate()
-        now = stored_calls()
-        assert kept <= now
-        assert len(slow_provider.requests) - before <= len(now - kept) + 2 * CONCURRENCY
-        kept = now
+    kept, command = set(), [sys.executable, "-c", FORK_AND_KILL, *audit_arguments(slow_provider, items)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as launcher:
+        for _ in range(kills):
+            before = len(slow_provider.requests)
+            launcher.stdin.write(b"start\n")
+            wait_for_requests(slow_provider, before + chance.randint(1, 12), launcher)
+            time.sleep(chance.random() / 100)
+            launcher.stdin.write(b"kill\n")
+            assert int(launcher.stdout.readline()) == -signal.SIGKILL
+            now = stored_calls()
+            assert kept <= now
+            assert len(slow_provider.requests) - before <= len(now - kept) + 2 * CONCURRENCY
+            kept = now
     before = len(slow_provider.requests)
     figures = finish(start_audit(slow_provider, items))
     assert figures["calls"] == items * CALLS_PER_ITEM == len(kept) + len(slow_provider.requests) - before
