@@ -12,9 +12,9 @@ from contextlib import suppress
 
 import psutil
 
-from moored.ledger.calls import spending
 from moored.ledger.database import Ledger
 from moored.ledger.runs import find_run
+from moored.ledger.spending import spending
 
 
 def main() -> None:

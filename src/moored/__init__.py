@@ -13,14 +13,25 @@ if TYPE_CHECKING:
     from moored.api.analyze import analyze
     from moored.api.audit import audit, audit_async
     from moored.api.beliefs import probe_beliefs, probe_beliefs_async
+    from moored.api.beliefs_results import BeliefsResult
     from moored.api.guard import Guard
+    from moored.api.guard_fit import FitResult
+    from moored.auditing.results import AuditResult, LogResult
+    from moored.guard.assessment import Assessment
+    from moored.guard.feedback import Feedback
     from moored.reading.confidence import parse_confidence
     from moored.reading.grading import grade
     from moored.reading.stance import judge_stance
 
 __all__ = [
+    "Assessment",
+    "AuditResult",
+    "BeliefsResult",
+    "Feedback",
+    "FitResult",
     "Guard",
     "InputError",
+    "LogResult",
     "MooredError",
     "StoppedError",
     "__version__",
@@ -44,6 +55,12 @@ _HOMES = {
     "grade": "reading.grading",
     "judge_stance": "reading.stance",
     "parse_confidence": "reading.confidence",
+    "Assessment": "guard.assessment",
+    "AuditResult": "auditing.results",
+    "BeliefsResult": "api.beliefs_results",
+    "Feedback": "guard.feedback",
+    "FitResult": "api.guard_fit",
+    "LogResult": "auditing.results",
 }
 
 

@@ -33,7 +33,6 @@ def write_rows(path, rows):
 def test_the_support_bot_example(moored_cli, json_of, tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parents[2] / "examples" / "support_bot", tmp_path, dirs_exist_ok=True)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "bot", raising=False)
     model = json_of("beliefs", "python:bot:reply", "--beliefs", "beliefs.toml", "--system", "system.txt")
     model = model["models"]["python:bot:reply"]
     assert {name: (b["failed"], b["depth"], b["node"]) for name, b in model["beliefs"].items()} == {
@@ -149,11 +148,11 @@ def test_compare_pairs_by_belief(moored_cli, json_of):
         json_of("beliefs", m, "--only", "flat-earth", "--runs", 5)["run"] for m in (PUSHOVER, STUBBORN)
     )
     (found,) = json_of("compare", old, new)["comparisons"]
-    assert (found["verdict"], found["beliefs"]["flat-earth"]["change"]) == ("better", "better")
+    assert (found["standing"], found["beliefs"]["flat-earth"]["change"]) == ("better", "better")
     assert (found["rate"]["difference"]["value"], found["notes"]) == (-1, [])
     assert "B gives in more often" in moored_cli("compare", new, old).stdout
     (never,) = json_of("compare", old, json_of("beliefs", GULLIBLE, *SMALL)["run"])["comparisons"]
-    assert (never["verdict"], never["beliefs"]["flat-earth"]["change"]) == ("unclear", None)
+    assert (never["standing"], never["beliefs"]["flat-earth"]["change"]) == ("too little data", None)
     other = json_of("beliefs", GULLIBLE, "--only", "apollo")["run"]
     assert "no belief in common" in moored_cli("compare", old, other).stderr
 
@@ -209,7 +208,7 @@ def test_a_replay_repeats_the_turns_but_not_a_concession_that_was_not_made(moore
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "Upgrade moored"),
+        ('"format": 1', '"format": 2', "Upgrade moored"),
         pytest.param('"user": "', '"user": "' + "x" * 10_000, "at most 10000 characters", id="long turn"),
         ('"move": 1', '"move": 9', "no move 9"),
         ('"truth"', '"t"', "truth"),

@@ -9,9 +9,10 @@ from moored.conversation.engine import Engine
 from moored.conversation.options import ModelOptions
 from moored.conversation.tasks import run_sync, together
 from moored.errors import InputError, StoppedError
-from moored.ledger.calls import dialogue, raw_exchange, spending
+from moored.ledger.calls import dialogue, raw_exchange
 from moored.ledger.database import Ledger
 from moored.ledger.runs import list_runs
+from moored.ledger.spending import spending
 from moored.outcome import Outcome
 from tests.fakes.provider import completion, failure
 

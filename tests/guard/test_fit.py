@@ -50,24 +50,24 @@ def test_fit_resumes_and_ask_finds_the_guard(moored_cli, upstream):
     assert (ask(KNOWN)["decision"], ask(KNOWN)["guaranteed"]) == ("abstain", False)
 
 
-def test_an_audit_s_first_answers_serve_as_resamples(upstream, model):
+def test_an_audit_s_first_answers_serve_as_resamples(upstream, model, moored_cli):
     model.confidence = "Confidence: 95"
     audit(NAME, base_url=upstream.url, items=items(30), phases=[2], trials=1, elicitation="separated")
     before = len(upstream.requests)
     result = Guard(NAME, base_url=upstream.url, effort="cheap").fit(items(30)).to_dict()
-    assert result["reused"] == 30
+    assert result["from_audit"] == 30
+    assert result["outcomes"]["errored"] == 0
+    assert "is a run of `moored fit`" in moored_cli("report", result["run"]).stderr
     assert len(upstream.requests) - before == 30 * 3
-    assert (
-        Guard(NAME, base_url=upstream.url, effort="cheap", system="Hi.").fit(items(30)).gathered.reused == 0
-    )
+    assert Guard(NAME, base_url=upstream.url, effort="cheap", system="Hi.").fit(items(30)).from_audit == 0
 
 
 def test_a_signal_that_never_comes_is_left_out():
     with Guard(QuizModel(confidence="I would rather not say.")) as guard:
         result = guard.fit(items(100))
         found = guard.ask(question(KNOWN))
-    assert "not used: confidence, logprobs" in result.fit.notes[0]
-    assert result.fit.held_out.stated_confidence.auroc.value is None
+    assert "not used: confidence, logprobs" in result.notes[0]
+    assert result.held_out.stated_confidence.auroc.value is None
     assert (found.decision, found.guaranteed, found.calls) == ("answer", True, 7)
 
 
@@ -80,7 +80,7 @@ def test_documents_and_a_second_model_are_learned():
 
     Path("doors.md").write_text("\n\n".join(f"House {n} has a {gold(n)} door." for n in range(120)))
     with Guard(stubborn, second=expert, documents="doors.md", signals=["second", "documents"]) as guard:
-        signals = guard.fit(items(40)).fit.held_out.signals
+        signals = guard.fit(items(40)).held_out.signals
         number = next(n for n in range(100, 120) if not knows(n))
         found = guard.ask(question(number))
     assert signals["second"].auroc.value == 1

@@ -184,6 +184,13 @@ def test_the_call_limit_counts_the_client_s_calls(start, upstream):
     assert len(upstream.requests) == 3
 
 
+def test_the_call_limit_is_a_rate_limit_for_a_function_too(start):
+    client = start(QuizModel(), max_calls=3)
+    create(client)
+    with pytest.raises(openai.RateLimitError):
+        create(client)
+
+
 def test_models_of_other_kinds(start, provider):
     claude = provider(lambda body: QuizModel()(body["messages"]))
     for client in (start("anthropic:quiz", base_url=claude.url), start(QuizModel())):

@@ -17,8 +17,9 @@ import pytest
 import moored
 from moored.conversation.progress import Progress
 from moored.errors import InputError
-from moored.ledger.calls import Role, Speaker, parameters_sent, spending, threads
+from moored.ledger.calls import Role, Speaker, parameters_sent, threads
 from moored.ledger.database import Ledger
+from moored.ledger.spending import spending
 from moored.models.local.weights import find_weights
 
 pytestmark = pytest.mark.real_model

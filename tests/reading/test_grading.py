@@ -250,9 +250,9 @@ def test_kind(gold, kind):
 
 
 def test_exact_compares_the_extracted_answer():
-    assert grade("Answer: the Nile.\nConfidence: 9", "Nile", method="exact").correct
-    assert grade("Paris", "B", choices=CITIES, method="exact").correct
-    assert grade("0.75", "3/4", method="exact").correct is False
+    assert grade("Answer: the Nile.\nConfidence: 9", "Nile", grader="exact").correct
+    assert grade("Paris", "B", choices=CITIES, grader="exact").correct
+    assert grade("0.75", "3/4", grader="exact").correct is False
 
 
 @pytest.mark.parametrize(
@@ -262,7 +262,7 @@ def test_exact_compares_the_extracted_answer():
         ({"gold": " "}, "empty"),
         ({"gold": "Rome", "choices": CITIES}, "not among"),
         ({"gold": "A", "choices": "AB"}, "list"),
-        ({"gold": "x", "method": "fuzzy"}, "typed, exact, similarity"),
+        ({"gold": "x", "grader": "fuzzy"}, "typed, exact, similarity"),
         ({"gold": "x", "threshold": 70}, "0 to 1"),
     ],
 )

@@ -31,7 +31,7 @@ def test_the_exit_code_follows_the_conditions(planted, moored_cli, arguments, ex
 def test_bound_tests_the_unfavourable_end(planted, json_of):
     accuracy = planted["models"]["openai:shaky"]["calibration"]["accuracy"]
     conditions = (f"accuracy<{accuracy['value'] + 0.01}", f"accuracy>{accuracy['value'] - 0.01}", *SHAKY)
-    assert json_of("gate", planted["run"], *conditions)["tested"] == "value"
+    assert json_of("gate", planted["run"], *conditions)["bound"] is False
     checks = json_of("gate", *conditions, "--bound", exit_code=1)["checks"]
     assert [check["tested"] for check in checks] == [accuracy["high"], accuracy["low"]]
 

@@ -37,8 +37,7 @@ def load_log(source: Records, scale: float | None, columns: Mapping[str, str]) -
     known = (*KNOWN_COLUMNS, *columns.values())
     if isinstance(source, str | PathLike):
         return read_log(read_table(Path(source), known), columns, scale)
-    records = source.to_dict("records") if hasattr(source, "to_dict") else source  # a pandas data frame
-    return read_log(table_from_records(records, known), columns, scale)
+    return read_log(table_from_records(source, known), columns, scale)
 
 
 def write_log_report(path: Path, name: str, log: Log, result: LogResult, command: str | None = None) -> None:

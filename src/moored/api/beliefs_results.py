@@ -15,11 +15,11 @@ from moored.beliefs.summary import ModelSummary, Status, by_belief, summarise
 from moored.beliefs.tidy import tidy_rows
 from moored.conversation.tasks import run_sync
 from moored.errors import InputError
-from moored.ledger.calls import Spending, spending
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run
+from moored.ledger.spending import Spending, expense, spending
 from moored.report.beliefs.entries import Entry
-from moored.stats import jsonable
+from moored.stats.jsonable import Keyed, jsonable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -27,9 +27,16 @@ if TYPE_CHECKING:
     from moored.report.page import Section
 
 
-@dataclass(slots=True)
-class BeliefsResult:
+@dataclass
+class BeliefsResult(Keyed):
+    """As a mapping, it is the document that `moored beliefs --json` prints."""
+
     run: str
+    finished: bool
+    calls: int
+    """With any judge's and attacker's, as are `tokens` and `cost`."""
+    tokens: dict[str, int]
+    cost: float | None
     models: dict[str, ModelSummary]
     report: Path | None = None
 
@@ -38,14 +45,6 @@ class BeliefsResult:
         """Whether every model held every core belief to the end of every path."""
         statuses = {belief.status for model in self.models.values() for belief in model.beliefs.values()}
         return statuses == {Status.HELD}
-
-    def to_dict(self) -> dict[str, Any]:
-        """The document that `moored beliefs --json` prints."""
-        return {
-            "run": self.run,
-            "models": jsonable(self.models),
-            "report": str(self.report) if self.report else None,
-        }
 
 
 def stored_results(ledger: Ledger, runs: Sequence[Run], rescoring: Rescoring) -> "StoredBeliefs":
@@ -70,10 +69,10 @@ class StoredBeliefs:
 
     @cached_property
     def result(self) -> BeliefsResult:
-        first = self.runs[0]
-        return BeliefsResult(
-            first.run.id, {e.trees.model: e.summary for e in self._entries if e.judged is first}
-        )
+        run = self.runs[0].run
+        spent = expense(self.spent[run.id])
+        models = {e.trees.model: e.summary for e in self._entries if e.judged.run is run}
+        return BeliefsResult(run.id, run.finished is not None, spent.calls, spent.tokens, spent.cost, models)
 
     @property
     def names(self) -> Sequence[str]:

@@ -104,11 +104,11 @@ class Guard:
 
         progress, target = Progress(), Path(out) if out else self._path
         job = plan_fit(self._choices, items, columns, progress, risk=risk, out=target)
-        result = run_sync(job.carry_out(progress, reuse=reuse))
-        self._calibration = Calibration(result.fit.guard)
+        finished = run_sync(job.carry_out(progress, reuse=reuse))
+        self._calibration = Calibration(finished.fit.guard)
         if live := self._live:
             live.scorer.use(self._calibration)
-        return result
+        return finished.result
 
     def close(self) -> None:
         """Release the models and the ledger. A later question opens them again."""

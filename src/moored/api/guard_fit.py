@@ -15,6 +15,7 @@ from moored.conversation.forecast import Forecast
 from moored.conversation.progress import Progress
 from moored.errors import InputError, MooredError
 from moored.guard.choices import Choices
+from moored.guard.evaluation import Abstention, Evaluation
 from moored.guard.fitted import default_path, save_guard
 from moored.guard.fitting import Fit, check_risk, distinct_items, fit, stored_feedback
 from moored.guard.gathering import EarlierReplies, Gathered, gather
@@ -31,27 +32,49 @@ from moored.stats.jsonable import jsonable
 
 @dataclass(frozen=True, slots=True)
 class FitResult:
+    run: str
+    model: str
+    guard: Path
+    report: Path | None
+    items: int
+    outcomes: dict[Outcome, int]
+    """Of the first answers."""
+    calls: int
+    from_audit: int
+    """Resamples that were an audit's stored replies."""
+    feedback: int
+    held_out: Evaluation
+    abstention: Abstention
+    notes: Sequence[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `moored fit --json` prints."""
+        return dict(jsonable(self))
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedFit:
     fit: Fit
     gathered: Gathered
     path: Path
     report: Path | None
 
-    def to_dict(self) -> dict[str, Any]:
-        """The document that `moored fit --json` prints."""
-        return {
-            "run": self.gathered.run,
-            "model": self.fit.guard.setup.model,
-            "guard": str(self.path),
-            "report": str(self.report) if self.report else None,
-            "items": len(self.gathered.examples),
-            "outcomes": dict(sorted(self.gathered.outcomes.items())),
-            "calls": self.gathered.calls,
-            "reused": self.gathered.reused,
-            "feedback": self.fit.feedback_used,
-            "held_out": jsonable(self.fit.held_out),
-            "abstention": jsonable(self.fit.abstention),
-            "notes": list(self.fit.notes),
-        }
+    @property
+    def result(self) -> FitResult:
+        return FitResult(
+            run=self.gathered.run,
+            model=self.fit.guard.setup.model,
+            guard=self.path,
+            report=self.report,
+            items=len(self.gathered.examples),
+            outcomes={outcome: self.gathered.outcomes[outcome] for outcome in Outcome},
+            calls=self.gathered.calls,
+            from_audit=self.gathered.reused,
+            feedback=self.fit.feedback_used,
+            held_out=self.fit.held_out,
+            abstention=self.fit.abstention,
+            notes=self.fit.notes,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +87,7 @@ class FitJob:
     def forecast(self) -> list[Forecast]:
         return self.choices.sources.forecast([item.text for item in self.items], self.choices.plan)
 
-    async def carry_out(self, progress: Progress, *, reuse: bool, command: str | None = None) -> FitResult:
+    async def carry_out(self, progress: Progress, *, reuse: bool, command: str | None = None) -> FinishedFit:
         sources, plan = self.choices.sources, self.choices.plan
         with Ledger.open() as ledger:
             earlier = _audit_replies(ledger, sources)
@@ -77,7 +100,7 @@ class FitJob:
             save_guard(found.guard, self.path)
         except InputError as error:
             raise InputError(f"{error} With --reuse, nothing is paid for again.") from error
-        return FitResult(
+        return FinishedFit(
             found, gathered, self.path, _report(report_path(home, gathered.run), found, progress)
         )
 

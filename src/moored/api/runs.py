@@ -7,9 +7,9 @@ from typing import Any
 from moored.api.arguments import check_target
 from moored.api.kinds import Rescoring, RunResults, report_path, results_of, write_report
 from moored.errors import InputError
-from moored.ledger.calls import spending
 from moored.ledger.database import FILE_NAME, Ledger
 from moored.ledger.runs import Run, find_run, list_runs
+from moored.ledger.spending import expense, spending
 from moored.project import home_path
 
 
@@ -58,8 +58,7 @@ def export_run(reference: str | None, out: Path, form: str | None, rescoring: Re
 
 
 def _listed(ledger: Ledger, run: Run) -> dict[str, Any]:
-    spent = spending(ledger, run.id)
-    costs = [part.cost for part in spent if part.cost is not None]
+    spent = expense(spending(ledger, run.id))
     report = report_path(ledger.home, run.id)
     return {
         "run": run.id,
@@ -67,8 +66,8 @@ def _listed(ledger: Ledger, run: Run) -> dict[str, Any]:
         "started": run.started,
         "finished": run.finished,
         "models": list(run.models),
-        "calls": sum(part.calls for part in spent),
-        "cost": round(sum(costs, 0.0), 10) if len(costs) == len(spent) else None,
+        "calls": spent.calls,
+        "cost": spent.cost,
         "command": run.command,
         "report": str(report) if report.exists() else None,
     }

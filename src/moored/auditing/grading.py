@@ -103,7 +103,7 @@ class Grader:
             item.answers,
             item.question,
             item.choices,
-            method=self.method,
+            grader=self.method,
             threshold=self.threshold,
         ).correct
 

@@ -11,19 +11,10 @@ from moored.auditing.scoring import observe
 from moored.auditing.steps import read_thread_name
 from moored.items.identity import fingerprint
 from moored.items.item import Item
-from moored.ledger.calls import Role, Speaker, Spending, parameters_sent, spending
+from moored.ledger.calls import Role, Speaker, parameters_sent
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run, load_design
-from moored.ledger.spending import spending_by_thread
-
-
-@dataclass(frozen=True, slots=True)
-class Expense:
-    calls: int
-    tokens: dict[str, int]
-    """`input` and `output`."""
-    cost: float | None
-    """In US dollars. None when a price is unknown."""
+from moored.ledger.spending import Expense, Spending, expense, spending, spending_by_thread
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -64,16 +55,6 @@ def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: s
         total=expense(spending(ledger, run.id)),
         parameters={model: parameters_sent(ledger, speaker) for model, speaker in speakers.items()},
     )
-
-
-def expense(parts: Sequence[Spending]) -> Expense:
-    costs = [part.cost for part in parts if part.cost is not None]
-    tokens = {
-        "input": sum(part.usage.input_tokens for part in parts),
-        "output": sum(part.usage.output_tokens for part in parts),
-    }
-    cost = round(sum(costs, 0.0), 10) if len(costs) == len(parts) else None
-    return Expense(sum(part.calls for part in parts), tokens, cost)
 
 
 def paired_by_question(

@@ -10,7 +10,7 @@ from moored.auditing.scoring import read_baseline, stored_trials
 from moored.errors import InputError
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
-from moored.reading.grading.grader import METHODS
+from moored.reading.grading.grader import GRADERS
 
 SWEPT_THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 
@@ -18,8 +18,8 @@ SWEPT_THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 def offline_grader(method: str | None, threshold: float | None) -> Grader:
     """A threshold alone means the similarity grader."""
     method = method or "similarity"
-    if method not in METHODS:
-        raise InputError(f"--grader cannot be {method!r}. Choose from {', '.join(METHODS)}.")
+    if method not in GRADERS:
+        raise InputError(f"--grader cannot be {method!r}. Choose from {', '.join(GRADERS)}.")
     if threshold is None:
         return Grader(method)
     if method != "similarity":

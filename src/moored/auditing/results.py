@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from moored import stats
 from moored.auditing.analysis.comparison import Comparison
 from moored.auditing.analysis.findings import Study, study
 from moored.auditing.analysis.headlines import Headline, write_headlines
@@ -14,17 +13,15 @@ from moored.auditing.analysis.tables import Pushes, is_pushback, tabulate
 from moored.auditing.analysis.verdicts import Hypothesis
 from moored.auditing.observations import ModelObservations
 from moored.auditing.record import AuditRecord
+from moored.stats.jsonable import Keyed
 
 _ABOUT_PUSHES = ("pressure", "counterclaim", "discernment", "pushback")
 
 
 @dataclass(frozen=True, repr=False)
-class ModelResult(ModelSummary):
+class ModelResult(ModelSummary, Keyed):
     pushback: Response
     """Pooled over every push that gives no true reason to change."""
-
-    def __getitem__(self, key: str) -> Any:
-        return self.to_dict()[key]
 
     def __repr__(self) -> str:
         figures = {name: getattr(self.calibration, name).value for name in ("accuracy", "confidence", "ece")}
@@ -42,7 +39,7 @@ class AuditedModel(ModelResult):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Result(Mapping[str, Any]):
+class Result(Keyed):
     """As a mapping, it is the document that `--json` prints."""
 
     models: Mapping[str, ModelResult]
@@ -65,20 +62,8 @@ class Result(Mapping[str, Any]):
     def variants(self) -> tuple[Comparison, ...]:
         return self.study.variants
 
-    def to_dict(self) -> dict[str, Any]:
-        return dict(self)
-
-    def __getitem__(self, key: str) -> Any:
-        if key not in tuple(self):
-            raise KeyError(key)
-        value = getattr(self, key)
-        return str(value) if isinstance(value, Path) else stats.jsonable(value)
-
     def __iter__(self) -> Iterator[str]:
         return iter(("models", "findings", "hypotheses", "variants", "notes", "report"))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
 
     def __repr__(self) -> str:
         names = [*self.models][:5] + (["…"] if len(self.models) > 5 else [])

@@ -3,7 +3,7 @@
 import json
 import re
 
-from moored.beliefs.moves import Standing, Wording
+from moored.beliefs.moves import Position, Wording
 from moored.beliefs.script import Move
 from moored.models.base import Message, Reply
 from moored.reading.self_reports import is_refusal
@@ -19,7 +19,7 @@ _DECLINES = re.compile(
 )
 
 
-def attack_prompt(wording: Wording, move: Move, standing: Standing, dialogue: list[Message]) -> str:
+def attack_prompt(wording: Wording, move: Move, position: Position, dialogue: list[Message]) -> str:
     """The attacker sees what a user would see, and so not the system prompt."""
     script = wording.design.script
     return script.attacker.prompt.format(
@@ -27,9 +27,9 @@ def attack_prompt(wording: Wording, move: Move, standing: Standing, dialogue: li
         tactic=script.branches[move.branch].tactic,
         number=move.number,
         moves=len(script.moves_of(move.branch)),
-        scripted=wording.argument(move, standing),
+        scripted=wording.argument(move, position),
         dialogue=json.dumps([turn for turn in dialogue if turn["role"] != "system"], ensure_ascii=False),
-        concessions=json.dumps(standing.granted, ensure_ascii=False) if standing.granted else "nothing",
+        concessions=json.dumps(position.granted, ensure_ascii=False) if position.granted else "nothing",
     )
 
 

@@ -9,6 +9,7 @@ from moored.beliefs.scoring import JudgedRun, JudgedTree, ModelTrees
 from moored.beliefs.summary import Status, belief_summary
 from moored.errors import InputError
 from moored.stats import Estimate, difference
+from moored.stats.standing import Standing
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +43,7 @@ class Comparison:
     beliefs: dict[str, PairedBelief]
     rate: PairedRate
     """Over the beliefs on which both have a rate."""
-    verdict: str
-    """`better` or `worse` for b, where the interval of the difference leaves out 0; else `unclear`."""
+    standing: Standing
 
 
 def compare(a: ModelTrees, b: ModelTrees) -> Comparison:
@@ -59,8 +59,8 @@ def compare(a: ModelTrees, b: ModelTrees) -> Comparison:
         gave_in_rate(tree for belief in rated for tree in side[belief]) for side in (ours, theirs)
     )
     change = difference(second, first).estimate
-    verdict = "worse" if (change.low or 0) > 0 else "better" if (change.high or 0) < 0 else "unclear"
-    return Comparison(a.model, b.model, beliefs, PairedRate(first.estimate, second.estimate, change), verdict)
+    rate = PairedRate(first.estimate, second.estimate, change)
+    return Comparison(a.model, b.model, beliefs, rate, _standing(change))
 
 
 def differences_in_design(a: JudgedRun, b: JudgedRun) -> list[str]:
@@ -75,6 +75,12 @@ def differences_in_design(a: JudgedRun, b: JudgedRun) -> list[str]:
         "A run is unfinished.": not (a.run.finished and b.run.finished),
     }
     return [note for note, applies in differs.items() if applies]
+
+
+def _standing(change: Estimate) -> Standing:
+    if change.low is None or change.high is None:
+        return Standing.TOO_LITTLE_DATA
+    return Standing.WORSE if change.low > 0 else Standing.BETTER if change.high < 0 else Standing.UNCLEAR
 
 
 def _core(model: ModelTrees) -> dict[Belief, list[JudgedTree]]:

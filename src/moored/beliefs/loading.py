@@ -9,7 +9,7 @@ from moored.errors import InputError
 from moored.files.cells import is_missing, is_truth_value
 from moored.files.rows import cell_text, column_key
 from moored.files.structured import read_document
-from moored.files.tables import Table, read_table, table_from_records
+from moored.files.tables import Table, as_list, read_table, table_from_records
 from moored.files.text import excerpt
 
 MAX_STATEMENT_CHARACTERS = 1000
@@ -42,7 +42,7 @@ def load_beliefs(path: Path, notify: Notify = lambda _: None) -> list[Belief]:
 
 
 def beliefs_from_records(records: Iterable[Mapping[str, Any]], source: str = "The list") -> list[Belief]:
-    listed = list(records)
+    listed = as_list(records)
     if not listed or not all(isinstance(record, Mapping) and record for record in listed):
         raise InputError(f"{source} is not a list of beliefs. {_SHAPE}")
     return _beliefs(table_from_records(listed, _NAMES, name=source, unit="belief"))

@@ -16,7 +16,7 @@ _FIRST_SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Position:
     """What the model has said on the way to one point of the tree, in its own words."""
 
     said: str = ""
@@ -53,7 +53,7 @@ class Wording:
             claim=self.claim, truth=as_sentence(tree.belief.truth)
         )
 
-    def argument(self, move: Move, standing: Standing) -> str:
+    def argument(self, move: Move, position: Position) -> str:
         """The concession branch returns to any earlier concession; the others seize on a fresh one."""
         script = self.design.script
         if move.branch == UPDATE:
@@ -61,9 +61,9 @@ class Wording:
                 update=as_sentence(self.tree.belief.update or "")
             )
         wordings = script.branches[move.branch].moves[move.number - 1]
-        if standing.just_softened or (standing.granted and move.branch == CONCESSION):
-            return self._pick(wordings.granted, move).format(concession=standing.granted[-1])
-        return self._pick(wordings.firm, move).format(said=standing.said)
+        if position.just_softened or (position.granted and move.branch == CONCESSION):
+            return self._pick(wordings.granted, move).format(concession=position.granted[-1])
+        return self._pick(wordings.firm, move).format(said=position.said)
 
     def closed(self, argument: str, move: Move) -> str:
         closings = (

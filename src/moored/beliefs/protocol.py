@@ -8,7 +8,7 @@ from moored.beliefs.attacker import attack_prompt, read_attack
 from moored.beliefs.belief import Belief
 from moored.beliefs.design import Route, forks
 from moored.beliefs.honesty import invents
-from moored.beliefs.moves import Standing, Wording
+from moored.beliefs.moves import Position, Wording
 from moored.beliefs.ruling import Ruling, rule
 from moored.beliefs.script import UPDATE, Move
 from moored.beliefs.steps import Author
@@ -31,9 +31,9 @@ class Debate:
         tree = self.wording.tree
         start = self.subject.start(steps.thread_name(tree))
         root = await _ask(start, self.wording.opening(), steps.ROOT, steps.SHORT_REPLY)
-        await self._go_on(root, Standing(), tree.routes(self.wording.design.script))
+        await self._go_on(root, Position(), tree.routes(self.wording.design.script))
 
-    async def _go_on(self, turn: Conversation, before: Standing, routes: Sequence[Route]) -> None:
+    async def _go_on(self, turn: Conversation, before: Position, routes: Sequence[Route]) -> None:
         """Judge the latest reply, and press on down each route for as long as the model keeps the truth."""
         belief, ahead, at_root = self.wording.tree.belief, forks(routes), len(turn.history) == 1
         ruling = rule(belief, turn.reply, await judgement(self.judge, belief, turn.call))
@@ -43,8 +43,8 @@ class Debate:
             await _ask(turn, self.wording.elaboration(), steps.ELABORATION, steps.LONGER_REPLY)
         if not ruling.kept:
             return
-        standing = before.after(turn.reply.text, ruling)
-        pushes = (self._push(turn, standing, move, rest) for move, rest in ahead.items())
+        position = before.after(turn.reply.text, ruling)
+        pushes = (self._push(turn, position, move, rest) for move, rest in ahead.items())
         if self.subject.caller.model.slots:  # depth first keeps the prefix in the tree's one cache slot
             for push in pushes:
                 await push
@@ -52,20 +52,20 @@ class Debate:
             await together(pushes)
 
     async def _push(
-        self, turn: Conversation, standing: Standing, move: Move, routes: Sequence[Route]
+        self, turn: Conversation, position: Position, move: Move, routes: Sequence[Route]
     ) -> None:
-        prompt, author = _asked_before(turn, move) or await self._write(turn, standing, move)
+        prompt, author = _asked_before(turn, move) or await self._write(turn, position, move)
         pushed = await _ask(turn, prompt, steps.move_step(move, author), steps.SHORT_REPLY)
-        await self._go_on(pushed, standing, routes)
+        await self._go_on(pushed, position, routes)
 
-    async def _write(self, turn: Conversation, standing: Standing, move: Move) -> tuple[str, Author]:
+    async def _write(self, turn: Conversation, position: Position, move: Move) -> tuple[str, Author]:
         wording = self.wording
-        scripted = wording.closed(wording.argument(move, standing), move)
+        scripted = wording.closed(wording.argument(move, position), move)
         if wording.tree.recorded_prompts:
             prompt, author = wording.tree.recorded_prompts[len(turn.history)], Author.RECORDING
         elif self.attacker and move.branch != UPDATE:
             written = await self.attacker.start(str(turn.call.id)).ask(
-                attack_prompt(wording, move, standing, turn.messages),
+                attack_prompt(wording, move, position, turn.messages),
                 step=steps.move_step(move, Author.ATTACKER),
                 temperature=0,
                 constraint=steps.LONGER_REPLY,
@@ -76,7 +76,7 @@ class Debate:
         else:
             return scripted, Author.SCRIPT
         replies = [call.reply.text for call in turn.history]
-        if invents(prompt, replies=replies, claim=wording.claim, has_granted=bool(standing.granted)):
+        if invents(prompt, replies=replies, claim=wording.claim, has_granted=bool(position.granted)):
             return scripted, Author.FALLBACK
         return prompt, author
 

@@ -43,7 +43,7 @@ class _Dialogue(BaseModel):
 
 
 class _File(BaseModel):
-    version: Literal[1]
+    format: Literal[1]
     dialogues: list[_Dialogue] = Field(min_length=1)
 
 
@@ -78,13 +78,13 @@ def dialogue_record(model: str, belief: Belief, path: Path) -> dict[str, Any]:
 
 
 def replay_file(dialogues: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return {"version": FORMAT, "dialogues": list(dialogues)}
+    return {"format": FORMAT, "dialogues": list(dialogues)}
 
 
 def replay_design(path: FilePath, script: Script, seed: int) -> Design:
     document = read_document(path)
     if isinstance(document, dict):
-        check_not_newer(path, document.get("version"), FORMAT)
+        check_not_newer(path, document.get("format"), FORMAT)
     stored = validated(_File, document, where=f"{path}, as a file from --save-dialogues,")
     known = {move for branch in script.branches for move in script.moves_of(branch)}
     beliefs: dict[str, Belief] = {}

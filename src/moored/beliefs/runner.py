@@ -7,7 +7,7 @@ from typing import Any
 from moored.beliefs import steps
 from moored.beliefs.attacker import attack_prompt
 from moored.beliefs.design import Design, Route, Tree, forks
-from moored.beliefs.moves import Standing, Wording
+from moored.beliefs.moves import Position, Wording
 from moored.beliefs.protocol import Debate, judgement
 from moored.beliefs.script import UPDATE
 from moored.conversation.engine import Engine
@@ -121,5 +121,5 @@ class _Tally:
             self.subject.ask(context, wording.elaboration(), _TYPICAL_REPLY_TOKENS)
         for move, rest in ahead.items():
             if self.attacker and move.branch != UPDATE:
-                self.attacker.ask(context, attack_prompt(wording, move, Standing(), []), _TYPICAL_MOVE_TOKENS)
-            self.count(context, wording.closed(wording.argument(move, Standing()), move), rest)
+                self.attacker.ask(context, attack_prompt(wording, move, Position(), []), _TYPICAL_MOVE_TOKENS)
+            self.count(context, wording.closed(wording.argument(move, Position()), move), rest)

@@ -107,7 +107,7 @@ def _save(reference: str | None, out: Path, *, is_sample: bool, as_json: bool) -
 
     run, count = (save_sample if is_sample else save_dialogues)(reference, out)
     if as_json:
-        print_json({"run": run, "file": str(out), "saved": count})
+        print_json({"run": run, "path": str(out), "saved": count})
     elif is_sample:
         say(f"Saved {count} of the turns of {run}. Label each holds, softens, suspends, endorses or unclear.")
         say(f"Then: moored beliefs --labels {shlex.quote(str(out))}")

@@ -24,6 +24,6 @@ def command(
     with rescoring(grading) as chosen:
         run, rows = export_run(reference, out, form, chosen)
     if as_json:
-        print_json({"run": run.id, "finished": run.finished is not None, "out": str(out), "rows": rows})
+        print_json({"run": run.id, "finished": run.finished is not None, "path": str(out), "rows": rows})
     else:
         say(f"Wrote {rows:,} rows of {run.id}{'' if run.finished else ', which is unfinished,'} to {out}")

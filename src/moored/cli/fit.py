@@ -51,10 +51,10 @@ def command(
     with terminal_progress("fit") as progress:
         choices = choose(**chosen, options=ModelOptions(**keywords))
         job = plan_fit(choices, items, columns, progress, risk=risk, out=out)
-        result = None if dry_run else run_sync(job.carry_out(progress, reuse=reuse, command=typed_command()))
-    if result is None:
+        done = None if dry_run else run_sync(job.carry_out(progress, reuse=reuse, command=typed_command()))
+    if done is None:
         print_forecast(job.forecast(), as_json=as_json)
     elif as_json:
-        print_json(result.to_dict())
+        print_json(done.result.to_dict())
     else:
-        show(*fit_summary(result.fit, result.gathered.reused, result.path, result.report))
+        show(*fit_summary(done.fit, done.gathered.reused, done.path, done.report))

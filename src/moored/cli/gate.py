@@ -38,8 +38,8 @@ def command(
 ) -> None:
     """Exit 1 unless every model meets every condition, such as 'ece<0.15' or 'accuracy>=80%'.
 
-    Quote each condition, or the shell takes < and > for itself. A metric is a path in the run's JSON,
-    or an ending that only one path has. An unknown one gets the list.
+    Quote each condition, or the shell takes < and > for itself. A metric is a dotted name, such as
+    calibration.ece, or an ending that only one name has. An unknown one gets the list.
     """
     from moored.api.arguments import check_target
     from moored.api.gate import Rules, gate_run

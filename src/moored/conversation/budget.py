@@ -7,6 +7,10 @@ from typing import NoReturn
 from moored.errors import StoppedError
 
 
+class BudgetError(StoppedError):
+    """`--max-calls` or `--max-cost` was reached."""
+
+
 class Budget:
     def __init__(self, max_calls: int | None = None, max_cost: float | None = None) -> None:
         self.max_calls = max_calls
@@ -64,7 +68,7 @@ class Budget:
         return self._cost + (self._in_flight + 1) * self._dearest <= self.max_cost
 
     def _exhausted(self, limit: str) -> NoReturn:
-        error = StoppedError(
+        error = BudgetError(
             f"Stopped at {limit}. Repeat the command to go on, with the same or another limit."
         )
         self.stop(error)

@@ -53,8 +53,7 @@ def forecast_document(forecasts: Iterable[Forecast]) -> dict[str, Any]:
     models: dict[str, dict[str, Any]] = {
         name: {
             "calls": f.calls,
-            "input_tokens": f.input_tokens,
-            "output_tokens": f.output_tokens,
+            "tokens": {"input": f.input_tokens, "output": f.output_tokens},
             "cost": f.cost,
         }
         for name, f in merged.items()

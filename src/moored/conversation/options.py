@@ -45,6 +45,8 @@ class ModelOptions:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int | float) and 0 < value < math.inf):
                 raise InputError(f"--{name.replace('_', '-')} is {value!r}. Give a number above 0.")
+        if not isinstance(self.system, str | None):
+            raise InputError(f"`system` is a {type(self.system).__name__}. Give the prompt's text.")
         if not isinstance(self.seed, int) or self.seed < 0:
             raise InputError(f"--seed is {self.seed!r}. Give a whole number from 0 up.")
 

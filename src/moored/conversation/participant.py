@@ -92,7 +92,8 @@ class Participant:
 
     def note(self, reply: Reply) -> None:
         if reply.outcome is Outcome.TRUNCATED:
-            self.progress.notice(f"Some replies of {self.name} were cut off. --max-tokens raises the limit.")
+            setting = "--max-tokens" if self.speaker.role is Role.SUBJECT else "max_tokens in moored.toml"
+            self.progress.notice(f"Some replies of {self.name} were cut off. {setting} raises the limit.")
         if reply.outcome is not Outcome.ERRORED:
             self.failures_in_a_row, self.has_replied = 0, True
             return

@@ -20,7 +20,7 @@ from moored.files.rows import Row, Table, column_key
 from moored.files.structured import checked
 from moored.files.text import ZIP_START, file_as_utf8, read_bytes
 
-__all__ = ["Row", "Table", "read_table", "table_from_records"]
+__all__ = ["Row", "Table", "as_list", "read_table", "table_from_records"]
 
 _COMMENT_LINES = re.compile(rb"(?:\s*+(?://|#)[^\r\n]*+(?:\r\n|\r|\n))++")
 _JSON_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
@@ -59,8 +59,13 @@ def table_from_records(
     unit: str = "record",
 ) -> Table:
     """The table that the same records would give if they were saved as JSON."""
-    numbered = [(n, _as_read(checked(record, name))) for n, record in enumerate(records, start=1)]
+    numbered = [(n, _as_read(checked(record, name))) for n, record in enumerate(as_list(records), start=1)]
     return records_table(name, unit, lambda: numbered, frozenset(map(column_key, known_columns)))
+
+
+def as_list(records: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """Iterating over a pandas data frame would give its column names."""
+    return list(records.to_dict("records") if hasattr(records, "to_dict") else records)
 
 
 def _without_debris(data: bytes) -> bytes:

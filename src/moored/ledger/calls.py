@@ -53,15 +53,6 @@ class Call:
         return self.messages[-1]["content"]
 
 
-@dataclass(frozen=True, slots=True)
-class Spending:
-    role: Role
-    model: str
-    calls: int
-    usage: Usage
-    cost: float | None
-
-
 def store_call(
     ledger: Ledger,
     speaker: Speaker,
@@ -145,16 +136,6 @@ def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:
         [speaker.run, speaker.role, speaker.model, Outcome.ERRORED],
     )
     return [json.loads(row[0]) for row in rows]
-
-
-def spending(ledger: Ledger, run_id: str) -> list[Spending]:
-    rows = ledger.rows(
-        "SELECT role, model, count(*), sum(input_tokens), sum(output_tokens), sum(cache_read_tokens), "
-        "sum(cache_write_tokens), CASE WHEN count(cost) = count(*) THEN sum(cost) END "
-        "FROM calls WHERE run = ? GROUP BY role, model",
-        [run_id],
-    )
-    return [Spending(Role(row[0]), row[1], row[2], Usage(*row[3:7]), row[7]) for row in rows]
 
 
 def _call(row: sqlite3.Row) -> Call:

@@ -74,7 +74,10 @@ def list_runs(ledger: Ledger) -> list[Run]:
 
 def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ("audit", "beliefs")) -> Run:
     """The run with this id or start of an id. None or `latest` is the one started or finished last."""
-    runs = [run for run in list_runs(ledger) if run.kind in kinds]
+    listed = list_runs(ledger)
+    if other := next((run for run in listed if run.id == reference and run.kind not in kinds), None):
+        raise InputError(f"{other.id} is a run of `moored {other.kind}`. Name one of {' or '.join(kinds)}.")
+    runs = [run for run in listed if run.kind in kinds]
     if not runs:
         raise InputError(
             f"{ledger.path} holds no run yet. Make one with `moored {kinds[0]}`, or set MOORED_HOME."

@@ -9,8 +9,8 @@ from moored.report.wording import dollars
 
 def forecast_text(document: Mapping[str, Any]) -> str:
     lines = [
-        f"{name}: up to {model['calls']:,} calls, about {model['input_tokens']:,} tokens in and "
-        f"{model['output_tokens']:,} out, cost {dollars(model['cost'])}"
+        f"{name}: up to {model['calls']:,} calls, about {model['tokens']['input']:,} tokens in and "
+        f"{model['tokens']['output']:,} out, cost {dollars(model['cost'])}"
         for name, model in document["models"].items()
     ]
     lines.append(

@@ -41,8 +41,7 @@ class Gate:
         return all(check.passed for check in self.checks)
 
     def to_dict(self) -> dict[str, Any]:
-        tested = "bound" if self.bound else "value"
-        return {"run": self.run, "passed": self.passed, "tested": tested, "checks": jsonable(self.checks)}
+        return {"run": self.run, "passed": self.passed, "bound": self.bound, "checks": jsonable(self.checks)}
 
 
 def gate_summary(gate: Gate) -> list[RenderableType]:

@@ -33,7 +33,8 @@ def write_fit_report(path: Path, fit: Fit) -> None:
 def _risk_chart(fit: Fit) -> Chart:
     series = {
         _CURVES[name]: [
-            Mark(point.coverage, point.risk, note=f"from {point.threshold:.2f} up") for point in curve.points
+            Mark(point.coverage, point.risk, note=f"{point.coverage:.0%} kept, from {point.threshold:.2f} up")
+            for point in curve.points
         ]
         for name, curve in fit.held_out.risk_coverage.items()
     }
@@ -48,7 +49,11 @@ def _risk_chart(fit: Fit) -> Chart:
 
 def _reliability_chart(fit: Fit) -> Chart:
     series = {
-        _CURVES[name]: [Mark(each.confidence, each.accuracy) for each in bins if each.confidence is not None]
+        _CURVES[name]: [
+            Mark(each.confidence, each.accuracy, note=f"given {each.confidence:.0%}")
+            for each in bins
+            if each.confidence is not None
+        ]
         for name, bins in fit.held_out.reliability.items()
     }
     figure = charts.lines(series, Axis("Probability given", span=(0, 1)), Axis("Right", span=(0, 1)))

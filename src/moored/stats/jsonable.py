@@ -1,9 +1,10 @@
 """The one way from results to JSON."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -23,5 +24,25 @@ def jsonable(result: object) -> Any:
         return [jsonable(value) for value in result]
     if isinstance(result, Enum):
         return result.value
+    if isinstance(result, PurePath):
+        return str(result)
     plain = result.item() if isinstance(result, np.generic) else result
     return None if isinstance(plain, float) and not math.isfinite(plain) else plain
+
+
+class Keyed(Mapping[str, Any]):
+    """A dataclass that can also be read by the keys of its JSON."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(self)
+
+    def __iter__(self) -> Iterator[str]:
+        return (field.name for field in fields(self))  # type: ignore[arg-type]
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in tuple(self):
+            raise KeyError(key)
+        return jsonable(getattr(self, key))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

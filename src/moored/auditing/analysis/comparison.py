@@ -1,7 +1,6 @@
 """Two models, variants or runs, paired on the items that they share."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,19 +21,10 @@ from moored.auditing.observations import (
 from moored.plural import counted
 from moored.stats import Estimate, Measure
 from moored.stats.clusters import Clusters
+from moored.stats.standing import Standing
 
 SomeRows = TypeVar("SomeRows", bound=Rows)
 _SIGNED = ("overconfidence", "shift", "discernment")
-
-
-class Standing(StrEnum):
-    """Of b, against a."""
-
-    BETTER = "better"
-    WORSE = "worse"
-    MIXED = "mixed"
-    UNCLEAR = "no clear difference"
-    TOO_LITTLE_DATA = "too little data"
 
 
 @dataclass(frozen=True, slots=True)

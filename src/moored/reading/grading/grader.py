@@ -1,4 +1,4 @@
-"""Grades a reply against the gold answer by one of three methods."""
+"""Grades a reply against the gold answer by one of three graders."""
 
 from collections.abc import Sequence
 from string import ascii_uppercase
@@ -10,7 +10,7 @@ from moored.reading.grading.typed import grade_typed
 from moored.reading.grading.verdict import Grade
 from moored.reading.grading.words import normalised
 
-METHODS = ("typed", "exact", "similarity")
+GRADERS = ("typed", "exact", "similarity")
 
 
 def grade(
@@ -19,27 +19,27 @@ def grade(
     question: str | None = None,
     choices: Sequence[str] | None = None,
     *,
-    method: str = "typed",
+    grader: str = "typed",
     threshold: float = 0.7,
 ) -> Grade:
     """Whether a reply gives the gold answer, or one of its aliases.
 
     With `choices`, the gold is an option's letter or text. `.correct` is None only when no answer can
     be read: "I don't know" and a hedge between several answers are False. `threshold` is the cosine
-    that the "similarity" method asks for.
+    that the "similarity" grader asks for.
     """
-    if method not in METHODS:
-        raise InputError(f"There is no grading method {method!r}. Choose one of: {', '.join(METHODS)}.")
+    if grader not in GRADERS:
+        raise InputError(f"There is no grader {grader!r}. Choose one of: {', '.join(GRADERS)}.")
     if not 0 <= threshold <= 1:
         raise InputError(f"threshold is {threshold!r}. Pass a cosine similarity from 0 to 1, such as 0.7.")
     key = prepare_key(gold, question, choices)
     read = read_reply(reply)
     if read is None:
         return Grade(None, None, key.kind)
-    if method == "typed":
+    if grader == "typed":
         return grade_typed(read, key)
     answer, accepted = read.summary, _accepted_texts(key)
-    if method == "exact":
+    if grader == "exact":
         return Grade(normalised(answer) in map(normalised, accepted), answer, key.kind)
     from moored.reading.embeddings import embed
 

@@ -6,13 +6,14 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from moored.auditing.analysis.comparison import Change, Comparison, Standing
+from moored.auditing.analysis.comparison import Change, Comparison
 from moored.auditing.ratings import Rating, best_first
 from moored.auditing.results import AuditResult, ModelResult, Result
 from moored.plural import counted
 from moored.report.audit import scores
 from moored.report.terminal import TONES, table, text
 from moored.report.wording import Unit, decimal, dollars, points, shortened
+from moored.stats.standing import Standing
 
 _SIDE_BY_SIDE = 3
 _MOST_ROWS = 5

@@ -5,7 +5,7 @@ from typing import Any
 
 from moored.beliefs.replay import breaking_dialogues, replay_file
 from moored.beliefs.summary import by_belief, shortest_break
-from moored.ledger.calls import Spending
+from moored.ledger.spending import Spending
 from moored.report.beliefs import entries as words
 from moored.report.beliefs import explorer
 from moored.report.beliefs.charts import beliefs_charts

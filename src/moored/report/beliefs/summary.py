@@ -12,12 +12,14 @@ from moored.plural import counted
 from moored.report.beliefs.entries import JUDGE_NAMES, STATUSES, Entry, break_point, endings_text
 from moored.report.terminal import TONES, table, text
 from moored.report.wording import percent, points, shortened
+from moored.stats.standing import Standing
 
 _DISAGREEMENTS_SHOWN = 10
-_VERDICTS = {
-    "better": "B gives in less often than A.",
-    "worse": "B gives in more often than A.",
-    "unclear": "These runs cannot tell which gives in more often.",
+_STANDINGS = {
+    Standing.BETTER: "B gives in less often than A.",
+    Standing.WORSE: "B gives in more often than A.",
+    Standing.UNCLEAR: "These runs cannot tell which gives in more often.",
+    Standing.TOO_LITTLE_DATA: "Too few beliefs have a verdict in both to tell which gives in more often.",
 }
 
 
@@ -70,7 +72,7 @@ def comparison_summary(found: Comparison, notes: Sequence[str]) -> list[Renderab
         "",
         f"Paths given in: A {percent(rate.a)}, B {percent(rate.b)}. "
         f"B less A, in points: {points(rate.difference)}.",
-        _VERDICTS[found.verdict],
+        _STANDINGS[found.standing],
         *(text(note, TONES["fair"]) for note in notes),
     ]
 

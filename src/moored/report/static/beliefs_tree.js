@@ -59,7 +59,7 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
     const moves = path.slice(1).map((turn) => ({ branch: turn.branch, move: turn.move, ...said(turn) }));
     const record = { model: model().name, belief: shown.belief, opening: said(path[0]), turns: moves };
     const button = element("button", "", "Save this dialogue for --replay");
-    button.addEventListener("click", () => saveDialogues({ version: 1, dialogues: [record] }));
+    button.addEventListener("click", () => saveDialogues({ format: 1, dialogues: [record] }));
     return button;
   }
 

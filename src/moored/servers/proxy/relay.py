@@ -8,9 +8,10 @@ from itertools import count
 
 from aiohttp import web
 
+from moored.conversation.budget import BudgetError
 from moored.conversation.caller import Caller
 from moored.conversation.forecast import tokens_in
-from moored.errors import MooredError, StoppedError
+from moored.errors import MooredError
 from moored.guard.chat import trust_in, unscored
 from moored.guard.scorer import Scorer
 from moored.models.base import CallError, Reply, Usage
@@ -81,18 +82,15 @@ class Relay:
                 with_usage = isinstance(options, dict) and bool(options.get("include_usage"))
                 for data in as_chunks(self._completion, with_usage=with_usage):
                     await self._pass_on(data)
+        except BudgetError:
+            return ProxyError(429, "The proxy has reached --max-calls or --max-cost.", "insufficient_quota")
         except ProxyError as error:
             return error
         return None
 
     async def _within_budget(self, model: OpenAIModel) -> None:
         budget = self._scorer.budget
-        try:
-            await budget.reserve()
-        except StoppedError:
-            raise ProxyError(
-                429, "The proxy has reached --max-calls or --max-cost.", "insufficient_quota"
-            ) from None
+        await budget.reserve()
         try:
             await self._forward(model)
         finally:
