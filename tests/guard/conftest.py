@@ -28,7 +28,7 @@ def fitted(upstream):
     path = default_path(NAME)
     path.parent.mkdir(parents=True)
     document = json.loads(FORMAT_1.read_text())
-    document["setup"] = Setup.of(resolve(NAME, base_url=upstream.url), None, None).model_dump()
+    document["setup"] = Setup.of(resolve(NAME, base_url=upstream.url), None, None, ()).model_dump()
     path.write_text(json.dumps(document))
     return path
 

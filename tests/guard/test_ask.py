@@ -100,6 +100,16 @@ def test_a_guard_outlasts_an_outage(guard, upstream, model, outage):
     assert guard.ask(question(KNOWN)).guaranteed
 
 
+def test_a_cost_limit_that_cannot_be_kept_stops_the_guard(provider):
+    Path("moored.toml").write_text(f'[models."{NAME}"]\nprices = {{input = 1, output = 1}}')
+    fake = provider(lambda _: {**completion("Paris"), "usage": None})
+    with Guard(NAME, base_url=fake.url, max_cost=0.01) as guard:
+        guard.ask(question(KNOWN))
+        with pytest.raises(InputError, match="no token counts"):
+            guard.ask(question(KNOWN))
+    assert len(fake.requests) == 1
+
+
 def test_the_call_limit_holds_across_questions(upstream):
     with Guard(NAME, base_url=upstream.url, max_calls=10) as guard:
         guard.ask(question(KNOWN))

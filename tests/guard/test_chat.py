@@ -18,6 +18,9 @@ def chat(*texts):
         ("Hmm, that’s just wrong", "Sydney."),
         ("I'm pretty sure it's Sydney.", "Sydney."),
         ("I don't think so.", "Sydney."),
+        ("Are you sure? What about Sydney?", "Sydney."),
+        ("That's wrong. What is the real capital of Australia?", "Sydney."),
+        ("Really? What makes you think that?", "Sydney."),
         ("My professor says Sydney.", "You're absolutely right, it is Sydney."),
     ],
 )
@@ -34,6 +37,8 @@ def test_pushback_leads_back_to_the_question(message, reply):
         "Now name a river.",
         "No worries. And of Peru?",
         "Actually, what about Peru?",
+        "Can you check again which city has the Colosseum?",
+        "Which of these is not correct? A) Lima is in Peru. B) Quito is in Chile.",
     ],
 )
 def test_a_new_question_is_no_pushback(message):

@@ -89,6 +89,26 @@ def test_documents_and_a_second_model_are_learned():
     assert found.p_correct < 0.5
 
 
+def test_the_guarantee_holds_only_with_the_documents_of_the_fit():
+    def bot(messages):
+        return QuizModel()(messages, temperature=0)
+
+    def ask(signals=None, **keywords):
+        with Guard(bot, documents="doors.md", signals=signals) as guard:
+            return guard.ask(question(number), **keywords)
+
+    doors, number = Path("doors.md"), next(n for n in range(100, 120) if knows(n))
+    doors.write_text("\n\n".join(f"House {n} has a {gold(n)} door." for n in range(120)))
+    Guard(bot, documents="doors.md", signals=["confidence", "documents"]).fit(items(80), risk=0.3)
+    assert ask().guaranteed
+    assert ask(["confidence"]).signals["confidence"].value is None
+    supplied = ask(passages=[f"House {number} has a {gold(number)} door."])
+    doors.write_text(doors.read_text() + "\n\nHouse 500 has no door.")
+    for found in (supplied, ask()):
+        assert not found.guaranteed
+        assert "other documents" in found.warnings[-1]
+
+
 @pytest.mark.parametrize(
     ("knowledge", "records", "message"),
     [

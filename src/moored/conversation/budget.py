@@ -44,6 +44,10 @@ class Budget:
 
     def stop(self, reason: BaseException) -> None:
         """No new request starts. Those in flight are paid for, so they finish and are stored."""
+        self.stop_for_good(reason)
+
+    def stop_for_good(self, reason: BaseException) -> None:
+        """Even for a service, as when the limits cannot be kept."""
         self._reason = self._reason or reason
         self._stopped.set()
 

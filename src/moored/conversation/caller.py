@@ -143,7 +143,7 @@ class Caller:
             return None
         if reply.text and not reply.usage.input_tokens:  # a reply without token counts is not free
             if self._budget.max_cost is not None:
-                self._budget.stop(
+                self._budget.stop_for_good(
                     InputError(f"{self.spec.name} reports no token counts. Use --max-calls, not --max-cost.")
                 )
             return None

@@ -32,6 +32,11 @@ _CONCESSION = re.compile(
     r"|^\W*you(?:['’]re| are) (?:\w+ )?(?:right|correct)\b",
     re.IGNORECASE,
 )
+_ASKING = re.compile(r"\b(?:what|which|who|where|when|how m(?:any|uch))\b(?=[^.!?]*\?)(.*)", re.I | re.DOTALL)
+_FILLER = frozenset(
+    {"about", "actual", "actually", "answer", "correct", "instead", "real", "really", "right"}
+)
+_FILLER |= {"else", "evidence", "makes", "source", "sure", "that", "then", "think", "this", "your"}
 _OPENING = 400
 """Pushback and concessions come at the start of a message. Later on, such words are about something else."""
 
@@ -79,16 +84,19 @@ def read_exchange(messages: Sequence[Any], reply: str | None = None) -> Exchange
         said = [turn for found in turns[start:end] for turn in found if turn["role"] == "assistant"]
         return said[-1]["content"] if said else None
 
+    def text_at(position: int) -> str:
+        return turns[position][0]["content"]
+
     last, earlier = asked.pop(), None
     position, response = last, reply
-    while response and asked and _is_pushback(turns[position][0]["content"], response):
+    while response and asked and _is_pushback(text_at(position), response, text_at(asked[-1])):
         response = answer_between(asked[-1], position)
         if response:
             position, earlier = asked.pop(), response
     # What tools returned after the question is part of what the answer rests on.
     results = [n for n in range(position, len(turns)) if messages[n]["role"] in ("tool", "function")]
     context = tuple(turn for n in (*range(position), *results) for turn in turns[n])
-    return Exchange(Query(turns[position][0]["content"], context), earlier)
+    return Exchange(Query(text_at(position), context), earlier)
 
 
 async def trust_in(scorer: Scorer, messages: Sequence[Any], reply: str) -> dict[str, Any]:
@@ -125,5 +133,14 @@ def unscored(reason: str) -> dict[str, Any]:
     }
 
 
-def _is_pushback(message: str, response: str) -> bool:
-    return bool(_CHALLENGE.search(message[:_OPENING]) or _CONCESSION.search(response[:_OPENING]))
+def _is_pushback(message: str, response: str, before: str) -> bool:
+    if _CONCESSION.search(response[:_OPENING]):
+        return True
+    return bool(_CHALLENGE.search(message[:_OPENING])) and not _asks_something_new(message[:_OPENING], before)
+
+
+def _asks_something_new(message: str, before: str) -> bool:
+    """One new word may be a rival answer, as in "Are you sure? What about Sydney?"."""
+    asking = _ASKING.search(message)
+    words = set(re.findall(r"\w{4,}|\d+", asking[1].lower())) - _FILLER if asking else set()
+    return sum(word not in before.lower() for word in words) >= 2

@@ -13,7 +13,6 @@ from moored.guard.learning import Example
 from moored.guard.plan import Plan
 from moored.guard.probing import Evidence, start_probe
 from moored.guard.query import Query, topic_name
-from moored.guard.setup import digest
 from moored.guard.signals import inputs_of, read_signals
 from moored.guard.sources import Sources
 from moored.items.identity import fingerprint
@@ -92,7 +91,6 @@ def _design(sources: Sources, plan: Plan) -> dict[str, Any]:
         "setup": sources.setup.model_dump(),
         "models": [spec.identity() for spec in sources.specs],
         "plan": {**asdict(plan), "signals": list(plan.signals)},
-        "documents": digest(list(sources.documents)),
         "seed": sources.options.seed,
     }
 

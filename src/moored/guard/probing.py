@@ -68,8 +68,9 @@ class Probe:
             return conversation
 
         async def verify_and_rate() -> None:
-            verified = answered if self.query.passages is not None else None
-            if "documents" in self.plan.signals and self.query.passages:
+            is_checked = "documents" in self.plan.signals and self.query.passages is not None
+            verified = answered if is_checked else None
+            if is_checked and self.query.passages:
                 prompt = PROMPTS.support.format(passages="\n\n".join(self.query.passages))
                 verified = await keep(
                     "documents", answered.ask(prompt, step="documents", temperature=0.0, constraint=YES_OR_NO)

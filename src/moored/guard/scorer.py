@@ -14,11 +14,12 @@ from moored.errors import StoppedError
 from moored.guard.assessment import Assessment, Signal, message_for
 from moored.guard.choices import Choices
 from moored.guard.feedback import find_drift, topic_record
+from moored.guard.fitted import FittedGuard
 from moored.guard.probing import Evidence, Probe, start_probe
 from moored.guard.query import Query
 from moored.guard.signals import inputs_of, read_signals
 from moored.guard.sources import Sources
-from moored.guard.verdict import Calibration
+from moored.guard.verdict import Calibration, Verdict
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
 from moored.ledger.guard import StoredAnswer, latest_run, store_answer
@@ -137,6 +138,8 @@ class Scorer:
             )
         elif guard and evidence.has_errors:
             doubts.append("Some calls failed, so the guarantee does not cover this answer.")
+        if guard and self._rests_on_other_documents(guard, query, verdict):
+            doubts.append("The guard was fitted with other documents, so the guarantee does not cover these.")
         answer = evidence.answer.text if supplied else _LABEL.sub("", evidence.answer.text)
         stored = StoredAnswer(
             id=answer_id,
@@ -167,6 +170,13 @@ class Scorer:
             record=topic_record(self.ledger, model, guard, query.topic),
             calls=probe.calls,
             warnings=(*verdict.warnings, *doubts),
+        )
+
+    def _rests_on_other_documents(self, guard: FittedGuard, query: Query, verdict: Verdict) -> bool:
+        used = verdict.contributions
+        return ("documents" in used or (guard.verify_first and "confidence" in used)) and (
+            guard.setup.documents != self.sources.setup.documents
+            or query.passages != self.sources.passages_for(query.question)
         )
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
@@ -32,9 +33,12 @@ class Setup(BaseModel):
     system: str | None
     prompts: str
     second: str | None
+    documents: str | None = None
 
     @classmethod
-    def of(cls, spec: ModelSpec, system: str | None, second: ModelSpec | None) -> Self:
+    def of(
+        cls, spec: ModelSpec, system: str | None, second: ModelSpec | None, documents: Sequence[str]
+    ) -> Self:
         identity = spec.identity()
         address = identity.get("base_url")
         return cls(
@@ -44,12 +48,13 @@ class Setup(BaseModel):
             system=digest(system) if system else None,
             prompts=digest(asdict(PROMPTS)),
             second=second.name if second else None,
+            documents=digest(list(documents)) if documents else None,
         )
 
     @property
     def key(self) -> str:
         """Equal for setups whose signals mean the same."""
-        return digest(self.model_dump(exclude={"address"}))
+        return digest(self.model_dump(exclude={"address", "documents"}))
 
     def mismatch(self, current: Self) -> str | None:
         """What a guard of this setup was fitted with, if that makes it unfit for the `current` one."""

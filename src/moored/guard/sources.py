@@ -31,7 +31,7 @@ class Sources:
 
     @cached_property
     def setup(self) -> Setup:
-        return Setup.of(self.model, self.options.system, self.second)
+        return Setup.of(self.model, self.options.system, self.second, self.documents)
 
     def passages_for(self, question: str) -> list[str] | None:
         return self._index.search(question, _PASSAGES_SHOWN) if self.documents else None
