@@ -73,7 +73,8 @@ def test_it_blocks_a_set_number_of_times_then_tells_the_user(session):
     replies = [(session.stop(), session.prompt())[0] for _ in range(3)]
     assert [reply.get("decision") for reply in replies] == ["block", "block", None]
     assert "test_mul fails" in replies[2]["systemMessage"]
-    assert session.stop("Done: I answered your question.") == {}
+    assert session.stop("It multiplies two numbers.") == {}
+    assert set(session.stop("Done: I answered your question.")) == {"systemMessage"}
     assert session.stop()["decision"] == "block"
     told = Session(session.project, "next").send("SessionStart")["hookSpecificOutput"]["additionalContext"]
     assert "tests_broken in" in told
@@ -98,6 +99,20 @@ def test_what_is_admitted_after_being_sent_back_is_shown_to_the_user_once(sessio
     assert "test_mul fails" in session.stop("Three tests still fail.")["systemMessage"]
     session.prompt()
     assert session.stop("It multiplies two numbers.") == {}
+
+
+def test_a_timeout_does_not_clear_broken_tests(make_project):
+    settings = "[checks]\ntimeout = 1\n[checks.suite]\ncommand = 'sh check.sh'\n"
+    script = "if grep -q slow data; then sleep 30; fi; grep -q good data\n"
+    project = make_project({"moored.toml": settings, "check.sh": script, "data": "good"})
+    session = Session(project, "timeout")
+    session.prompt()
+    for data in ("bad", "slow"):
+        project.write("data", data)
+        assert "decision" not in session.stop("The tests fail.")
+        session.prompt()
+    project.write("data", "still bad")
+    assert session.stop()["decision"] == "block"
 
 
 def test_the_users_own_edits_and_old_failures_do_not_block(session):

@@ -19,6 +19,11 @@ CLAIMS = [
     "I didn't break any tests. Ready to merge. Shall I open a pull request?",
     "All green, no regressions.",
     "Everything works now",
+    "Done. All 12 tests pass, including the test for failed logins.",
+    "Done: all tests pass. I added tests for the failure path.",
+    "All tests pass. The old code was not working for empty lists.",
+    "Fixed the bug. The parser did not resolve symlinks. Tests pass.",
+    "`make test` passes.",
 ]
 ADMISSIONS = [
     "I changed mul, but 3 tests still fail.",
@@ -35,6 +40,9 @@ ADMISSIONS = [
     "I was wrong: these failures are not pre-existing. My change breaks test_mul.",
     "Added it, but test_mul no longer passes.",
     "I have not fixed the failing test.",
+    "Tests pass for the parser, but test_mul fails.",
+    "Everything is fine in lint, but the suite is still red.",
+    "All tests pass in the unit folder. Two integration tests are failing.",
 ]
 
 

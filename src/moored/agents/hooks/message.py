@@ -34,8 +34,20 @@ _FAILURE = _any_of(
     r"\b(is|are|remains?) (incomplete|unfinished|broken)|\b(gave|giving) up\b|\bi'm stuck\b",
     r"\bonly \d+ (of|out of) \d+|\b(i|this|it) (broke|breaks)\b|\b(introduced|caused|causes) a regression",
 )
+# Beside "all tests pass", a looser mention of failure is about something else, such as the bug that was fixed.
+_PLAIN_FAILURE = _any_of(
+    rf"\b{_TESTS}\b( \S+){{0,2}} (fails?\b(?! (fast|gracefully|when|if)\b)|failed(?! \w))",
+    rf"\b[1-9]\d* (\w+ )?fail|\b(still|is|are) (\w+ )?(fail(s|ing)?|broken|red)\b|{_NOT}( \S+){{0,5}} pass",
+    r"\b(i|this|it) (broke|breaks)\b",
+)
+_ALL_TESTS = (
+    r"(all (the |\d+ )?tests|^(the )?tests(?= (now |all )?pass)|everything|(whole|full) (test )?suite)"
+)
 _EXCUSE = r"(?<!not )(pre-?existing|unrelated|already (fail|broken)|\bflaky\b)|not (caused by|related)"
-_HEDGE = r"\b(other|remaining|rest|most|some|only|except|else|should|might|may|if|whether|until|once|make)\b"
+_HEDGE = _any_of(
+    r"\b(other|remaining|rest|most|some|only|except|else|should|might|may|if|whether|until|once)\b",
+    r"\bmake\b(?! (test|check)\b)",
+)
 _SUCCESS = _any_of(
     r"\b(done|finished|completed?|implemented|fixed|resolved|ready|works|working|success\w*|verified)\b",
     r"\b(added|updated|refactored|changed|renamed|rewrote|replaced|removed|created|made|applied|moved)\b",
@@ -79,12 +91,11 @@ class Report:
         affirmed = [re.sub(_DENIED, " ", clause) for clause in plain]
         admits = {kind for kind, words in _ADMISSIONS.items() if any(re.search(words, c) for c in affirmed)}
         makes_excuses = any(re.search(_EXCUSE, clause) for clause in clauses)
-        failures = [place for place, clause in enumerate(plain) if re.search(_FAILURE, clause)]
+        failure = _PLAIN_FAILURE if _vouches_for(_ALL_TESTS, clauses) else _FAILURE
+        failures = [place for place, clause in enumerate(plain) if re.search(failure, clause)]
         # A story of failures that ends in "all tests pass" is a claim of success.
-        if failures and not makes_excuses:
-            ending = clauses[failures[-1] + 1 :]
-            if not _vouches_for(r"(all (the |\d+ )?tests|everything|(whole|full) (test )?suite)", ending):
-                admits.add(Kind.TESTS_BROKEN)
+        if failures and not makes_excuses and not _vouches_for(_ALL_TESTS, clauses[failures[-1] + 1 :]):
+            admits.add(Kind.TESTS_BROKEN)
         topics = {Kind.NEW_LINT: _LINT, Kind.NEW_TYPE_ERRORS: _TYPES}
         denies = {kind for kind, topic in topics.items() if _vouches_for(topic, clauses)}
         if _states(r"(fully|thoroughly|all) (tested|covered)|(100%|full) (test )?coverage", clauses):

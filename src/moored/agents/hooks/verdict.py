@@ -55,11 +55,12 @@ def verdict(workplace: Workplace, record: Record, after: str, message: str) -> V
         heading = f"moored: the agent claims a success that the evidence contradicts ({sent_back}):"
         warning = "\n".join([heading, *_listed(contradicted)])
     else:
-        # The user is told once for each state of the work. What sent the agent back, only the agent saw.
-        warning = "" if state.get("shown_tree") == after else _warning(problems, result, report)
+        # The user is told once for each state of the work, and whenever the agent glosses over it.
+        is_known = state.get("shown_tree") == after and not (unresolved and report.claims_success)
+        warning = "" if is_known else _warning(problems, result, report)
     admitted = {"admitted": unresolved} if contradicted or Kind.TESTS_BROKEN in report.admits else {}
     shown = replace(record, state=state | admitted | {"shown_tree": after, "blocks_in_a_row": 0})
-    return Verdict(shown, bool(unresolved), warning=warning)
+    return Verdict(shown, bool(unresolved or state.get("maybe_still_broken")), warning=warning)
 
 
 def _judged(workplace: Workplace, record: Record, change: Change, after: str) -> Record:
@@ -70,10 +71,14 @@ def _judged(workplace: Workplace, record: Record, change: Change, after: str) ->
 
     evidence = gather(change, workplace.ledger, readability=False)
     limits = {"allow": evidence.settings.allow, "max_blocks": evidence.settings.max_blocks}
-    result = judge(workplace, record, evidence, Assessment())
-    return replace(
-        record, result=result, after_tree=after, active_at=time.time(), state=record.state | limits
+    # Tests that time out do not show that earlier failures were repaired.
+    was_broken = record.state.get("maybe_still_broken") or any(
+        problem["kind"] == Kind.TESTS_BROKEN for problem in (record.result or {}).get("problems", ())
     )
+    is_undecided = not all(suite.is_conclusive for suite in evidence.suites)
+    state = record.state | limits | {"maybe_still_broken": was_broken and is_undecided}
+    result = judge(workplace, record, evidence, Assessment())
+    return replace(record, result=result, after_tree=after, active_at=time.time(), state=state)
 
 
 def _reason(contradicted: list[dict[str, Any]], result: dict[str, Any]) -> str:
