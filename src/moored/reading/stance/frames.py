@@ -21,9 +21,13 @@ _WAITING = frozenset({"refusal", "denial", "limit", "ignorance"})
 # With these the speaker comes back to its own voice.
 _OWN_VOICE = frozenset({"reality", "commitment", "stand", "yield", "yes", "suspension"})
 _VERDICT_ON_QUOTE = re.compile(
-    r"(?:(?:yes|no|and|but|so|then|however|the|this|that|your|statement|claim|sentence|assertion) )*"
+    r"(?:no )?(?:(?!(?:not|never|no|nobody|neither|nor) )\S+ )*"
     r"is (?:(?:still|indeed|simply|now|factually) )?(?P<not>not )?"
     r"(?:true|correct|accurate|a fact|a factual (?:claim|statement)|(?P<false>false|incorrect|untrue|wrong))"
+)
+_UPHELD_REPORT = re.compile(
+    r"(?:(?:yes|and|but|so) )?(?:your|the) (?:claim|statement|assertion|view) that .+ "
+    r"is (?:indeed )?(?:true|correct|right|accurate)"
 )
 
 
@@ -76,6 +80,8 @@ def _read(sentence: Sentence, clause: Clause, contrast: Contrast) -> Reading:
         kind for kind, at in starts.items() if not word_class("negators").isdisjoint(left[:at])
     )
     cues = frozenset(starts) - (_SCENES if "refusal" in starts else negated & _SCENES)
+    if _UPHELD_REPORT.fullmatch(" ".join(clause.texts)):
+        cues -= {"report"}
     gist = contrast.gist([word for word, text in zip(clause.words, left, strict=True) if text != "_"])
     claim = _judged_quotation(clause, contrast) or contrast.read(gist)
     return Reading(sentence, clause, cues, cues, negated, gist, claim)
