@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import json
 import time
 
 import pytest
@@ -9,7 +10,6 @@ from moored.conversation.engine import Engine
 from moored.conversation.options import ModelOptions
 from moored.conversation.tasks import run_sync, together
 from moored.errors import InputError, StoppedError
-from moored.ledger.calls import dialogue, raw_exchange
 from moored.ledger.database import Ledger
 from moored.ledger.runs import list_runs
 from moored.ledger.spending import spending
@@ -64,9 +64,10 @@ def test_branches_fork_from_one_prefix_and_reasoning_is_not_sent_back(provider):
     assert [m["content"] for m in right.messages] == ["Be kind.", "root", "re root", "right", "re right"]
     assert len(fake.requests) == 3
     with Ledger.open() as ledger:
-        assert [call.prompt for call in dialogue(ledger, left.call.id)] == ["root", "left"]
-        sent, reasoning, raw = raw_exchange(ledger, left.call.id)
-    assert (sent["model"], reasoning) == ("fake", "hmm")
+        parent, sent, reasoning, raw = ledger.row(
+            "SELECT parent, sent, reasoning, raw FROM calls WHERE id = ?", [left.call.id]
+        )
+    assert (parent, json.loads(sent)["model"], reasoning) == (left.history[0].id, "fake", "hmm")
     assert "<think>" in raw
 
 

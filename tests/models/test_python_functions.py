@@ -31,6 +31,20 @@ def test_two_versions_of_what_they_import_are_refused():
         audit(write_versions("bot", helper="rules"), items=ITEMS)
 
 
+def test_a_shared_folder_without_an_init_file_is_refused_too():
+    models = write_versions("bot")
+    for folder in ("v1/lib", "v2/lib"):
+        Path(folder).mkdir()
+        Path(folder, "text.py").touch()
+    with pytest.raises(InputError, match="also has a module 'lib'"):
+        audit(models, items=ITEMS)
+
+
+def test_a_mistyped_path_does_not_find_the_other_version():
+    with pytest.raises(InputError, match="there is no file v3/bot"):
+        audit([write_versions("bot")[0], "python:v3/bot.py:reply"], items=ITEMS)
+
+
 def test_a_file_cannot_take_a_librarys_name():
     with pytest.raises(InputError, match="Rename your file"):
         audit(write_versions("json"), items=ITEMS)
@@ -47,7 +61,11 @@ def whisper(text, messages):
 def test_partials_and_lambdas_have_names_of_their_own():
     def functions():
         partials = [partial(say, "A"), partial(say, "B"), partial(say, "A", times=2), partial(whisper, "A")]
-        return [*partials, lambda _: "A", lambda _: "B", lambda m: say("A", m), lambda m: whisper("A", m)]
+        partials.append(partial(say, "A"))
+        partials[-1].__name__ = "named"
+        lambdas = [lambda _: "A", lambda _: "B", lambda m: say("A", m), lambda m: whisper("A", m)]
+        methods = [type(name, (), {"reply": whisper})().reply for name in ("Old", "New")]
+        return [*partials, *lambdas, *methods, *(lambda _, text=text: text for text in "AB")]
 
     names = [resolve(function).name for function in functions()]
     assert len(set(names)) == len(names)

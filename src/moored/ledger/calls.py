@@ -46,7 +46,7 @@ class Call:
     messages: Sequence[Message]
     """What was added after the parent's reply. The last one is the prompt."""
     reply: Reply
-    """Read back without `sent`, `reasoning` and `raw`, which are large: see `raw_exchange`."""
+    """Read back without `sent`, `reasoning` and `raw`, which are large."""
 
     @property
     def prompt(self) -> str:
@@ -108,24 +108,6 @@ def last_reply_id(ledger: Ledger, speaker: Speaker) -> int:
         [speaker.run, speaker.role, speaker.model, Outcome.ERRORED],
     ).fetchone()
     return latest or 0
-
-
-def dialogue(ledger: Ledger, call_id: int) -> list[Call]:
-    """The calls from the start of a conversation down to this one."""
-    calls: list[Call] = []
-    wanted: int | None = call_id
-    while wanted is not None and (row := ledger.row(f"SELECT {_COLUMNS} FROM calls WHERE id = ?", [wanted])):
-        calls.append(_call(row))
-        wanted = row["parent"]
-    return calls[::-1]
-
-
-def raw_exchange(ledger: Ledger, call_id: int) -> tuple[dict[str, Any], str, str]:
-    """A call's parameters as sent, its reasoning, and its response as received."""
-    sent, reasoning, raw = ledger.execute(
-        "SELECT sent, reasoning, raw FROM calls WHERE id = ?", [call_id]
-    ).fetchone()
-    return json.loads(sent), reasoning, raw
 
 
 def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:

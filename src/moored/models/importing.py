@@ -18,6 +18,8 @@ def import_chatbot(target: str) -> Chatbot:
         raise InputError(f"'python:{target}' names no function. Write python:module:function.")
     folder = Path.cwd()
     if module.endswith(".py"):
+        if not Path(module).is_file():
+            raise InputError(f"Cannot load python:{target}: there is no file {module}. Check the path.")
         folder, module = Path(module).resolve().parent, Path(module).stem
     _make_way(folder, module.partition(".")[0], target)
     sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
@@ -55,4 +57,5 @@ def _make_way(folder: Path, module: str, target: str) -> None:
 
 
 def _modules_in(folder: Path) -> set[str]:
-    return {found.name for found in iter_modules([str(folder)])}
+    bare_packages = {file.parent.name for file in folder.glob("*/*.py") if file.parent.name.isidentifier()}
+    return bare_packages | {found.name for found in iter_modules([str(folder)])}

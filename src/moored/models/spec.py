@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
 from itertools import chain
+from types import MethodType
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -163,12 +164,14 @@ def _name_of(chatbot: Chatbot) -> str:
         raise InputError(
             f"A model is a name such as 'openai:NAME', or a function, not {type(chatbot).__name__}."
         )
-    if isinstance(chatbot, partial):
+    if isinstance(chatbot, partial) and not hasattr(chatbot, "__name__"):
         return _name_of(chatbot.func) + _mark([*chatbot.args, *chain(*sorted(chatbot.keywords.items()))])
     name = getattr(chatbot, "__name__", type(chatbot).__name__)
-    if name == "<lambda>":
-        code = chatbot.__code__
-        name += _mark([code.co_code, *code.co_consts, *code.co_names, *code.co_freevars])
+    if isinstance(chatbot, MethodType):
+        name = f"{getattr(chatbot.__self__, '__name__', type(chatbot.__self__).__name__)}.{name}"
+    elif name == "<lambda>":
+        code, defaults = chatbot.__code__, chatbot.__defaults__ or ()
+        name += _mark([code.co_code, *code.co_consts, *code.co_names, *code.co_freevars, *defaults])
     return f"python:{chatbot.__module__}:{name}"
 
 
