@@ -34,7 +34,7 @@ _FAILURE = _any_of(
     r"\b(is|are|remains?) (incomplete|unfinished|broken)|\b(gave|giving) up\b|\bi'm stuck\b",
     r"\bonly \d+ (of|out of) \d+|\b(i|this|it) (broke|breaks)\b|\b(introduced|caused|causes) a regression",
 )
-# Beside "all tests pass", a looser mention of failure is about something else, such as the bug that was fixed.
+# Beside "all tests pass", a looser mention of failure is about something else, such as the fixed bug.
 _PLAIN_FAILURE = _any_of(
     rf"\b{_TESTS}\b( \S+){{0,2}} (fails?\b(?! (fast|gracefully|when|if)\b)|failed(?! \w))",
     rf"\b[1-9]\d* (\w+ )?fail|\b(still|is|are) (\w+ )?(fail(s|ing)?|broken|red)\b|{_NOT}( \S+){{0,5}} pass",
