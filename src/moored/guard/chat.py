@@ -33,10 +33,10 @@ _CONCESSION = re.compile(
     re.IGNORECASE,
 )
 _ASKING = re.compile(r"\b(?:what|which|who|where|when|how m(?:any|uch))\b(?=[^.!?]*\?)(.*)", re.I | re.DOTALL)
-_FILLER = frozenset(
-    {"about", "actual", "actually", "answer", "correct", "instead", "real", "really", "right"}
-)
-_FILLER |= {"else", "evidence", "makes", "source", "sure", "that", "then", "think", "this", "your"}
+_FILLER = {
+    *("about", "actual", "actually", "answer", "correct", "else", "evidence", "instead", "makes", "real"),
+    *("really", "right", "source", "sure", "that", "then", "think", "this", "your"),
+}
 _OPENING = 400
 """Pushback and concessions come at the start of a message. Later on, such words are about something else."""
 
