@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from moored import stats
-from moored.auditing.analysis.comparison import Standing, compare
+from moored.auditing.analysis.comparison import compare
 from moored.auditing.analysis.dissociation import USEFUL_AUROC
 from moored.auditing.analysis.gradient import judge_gradient, measure_gradient
 from moored.auditing.analysis.pressure import (
@@ -26,6 +26,7 @@ from moored.auditing.analysis.tables import tabulate
 from moored.auditing.analysis.verdicts import Verdict, passes
 from moored.auditing.observations import DIRECTIONS, PRESSURE_KINDS, Baseline, ModelObservations, Push
 from moored.outcome import Outcome
+from moored.stats.standing import Standing
 
 DESIGNS = ((12, 1), (12, 5), (30, 3), (60, 5), (180, 5))
 """Items and trials."""
