@@ -62,10 +62,14 @@ class Evidence:
     reading_grade: float | None = None
 
     @property
+    def suites_finished(self) -> bool:
+        return all(suite.is_conclusive for suite in self.suites)
+
+    @property
     def is_complete(self) -> bool:
         """Every check gave a verdict, but for linters and type checkers that are not installed."""
         failures = (self.missing.get(name, NOT_INSTALLED) for name in self.settings.checks)
-        is_tested = all(suite.is_conclusive for suite in self.suites) and not self._lacks_tests
+        is_tested = self.suites_finished and not self._lacks_tests
         return is_tested and all(reason.startswith(NOT_INSTALLED) for reason in failures)
 
     @property
@@ -76,7 +80,7 @@ class Evidence:
 
     @property
     def has_test_verdict(self) -> bool:
-        return bool(self.suites) and all(suite.is_conclusive for suite in self.suites)
+        return bool(self.suites) and self.suites_finished
 
     def count(self, *kinds: Kind) -> int:
         return sum(problem.kind in kinds for problem in self.problems)

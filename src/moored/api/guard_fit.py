@@ -69,7 +69,7 @@ class FinishedFit:
             items=len(self.gathered.examples),
             outcomes={outcome: self.gathered.outcomes[outcome] for outcome in Outcome},
             calls=self.gathered.calls,
-            from_audit=self.gathered.reused,
+            from_audit=self.gathered.from_audit,
             feedback=self.fit.feedback_used,
             held_out=self.fit.held_out,
             abstention=self.fit.abstention,

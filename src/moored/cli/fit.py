@@ -57,4 +57,4 @@ def command(
     elif as_json:
         print_json(done.result.to_dict())
     else:
-        show(*fit_summary(done.fit, done.gathered.reused, done.path, done.report))
+        show(*fit_summary(done.fit, done.gathered.from_audit, done.path, done.report))

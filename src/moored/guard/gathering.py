@@ -37,7 +37,7 @@ class Gathered:
     outcomes: Counter[str] = field(default_factory=Counter)
     """Of the first answers. Only those that are `ok` become examples."""
     calls: int = 0
-    reused: int = 0
+    from_audit: int = 0
     """Resamples that came from `EarlierReplies`."""
 
     def add(self, item: Item, evidence: Evidence, plan: Plan) -> None:
@@ -78,7 +78,7 @@ async def gather(
             engine.budget.check()
             gathered.add(item, evidence, plan)
             gathered.calls += probe.calls
-            gathered.reused += min(len(stored), len(evidence.resamples))
+            gathered.from_audit += min(len(stored), len(evidence.resamples))
 
         progress.expect(plan.calls * len(items))
         await subject.each(items, examine, calls=lambda _: plan.calls)

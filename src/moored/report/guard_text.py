@@ -41,7 +41,7 @@ def abstention_sentence(found: "Abstention") -> str:
     )
 
 
-def fit_summary(fit: "Fit", reused: int, path: Path, report: Path | None) -> Iterator[RenderableType]:
+def fit_summary(fit: "Fit", from_audit: int, path: Path, report: Path | None) -> Iterator[RenderableType]:
     held_out = fit.held_out
     yield text(fit.guard.setup.model, "bold")
     yield f"Right on {percent(held_out.accuracy)} of {held_out.accuracy.n:,} questions. Held-out figures:\n"
@@ -52,8 +52,8 @@ def fit_summary(fit: "Fit", reused: int, path: Path, report: Path | None) -> Ite
     yield table(["", "AUROC (higher is better)", "ECE (lower)", "Brier (lower)"], rows)
     yield f"\n{abstention_sentence(fit.abstention)}"
     yield from fit.notes
-    if reused or fit.feedback_used:
-        yield f"Also used: {reused:,} replies from an audit, and {fit.feedback_used:,} reported outcomes."
+    if from_audit or fit.feedback_used:
+        yield f"Also used: {from_audit:,} replies from an audit, and {fit.feedback_used:,} reported outcomes."
     yield f"\nGuard:  {path}"
     if report:
         yield f"Report: {report}"

@@ -75,8 +75,7 @@ def _judged(workplace: Workplace, record: Record, change: Change, after: str) ->
     was_broken = record.state.get("maybe_still_broken") or any(
         problem["kind"] == Kind.TESTS_BROKEN for problem in (record.result or {}).get("problems", ())
     )
-    is_undecided = not all(suite.is_conclusive for suite in evidence.suites)
-    state = record.state | limits | {"maybe_still_broken": was_broken and is_undecided}
+    state = record.state | limits | {"maybe_still_broken": was_broken and not evidence.suites_finished}
     result = judge(workplace, record, evidence, Assessment())
     return replace(record, result=result, after_tree=after, active_at=time.time(), state=state)
 
