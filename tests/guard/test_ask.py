@@ -49,7 +49,11 @@ def test_a_cheap_question_under_a_thorough_fit(fitted, upstream):
 
 def test_probes_run_side_by_side(guard, upstream, model):
     async def slow(body):
-        await asyncio.sleep(0.05)
+        # Each probe waits for the others, since a busy machine can outlast any short delay.
+        for _ in range(300):
+            if len(upstream.requests) == 1 or upstream.most_in_flight >= 7:
+                break
+            await asyncio.sleep(0.01)
         return model.respond(body)
 
     upstream.respond = slow
