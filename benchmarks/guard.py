@@ -11,16 +11,16 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from moored.api.guard_fit import plan_fit
 from moored.conversation.options import ModelOptions
 from moored.conversation.tasks import run_sync
 from moored.guard.choices import choose
+from moored.guard.fit import plan_fit
 from moored.guard.fitting import fit
+from moored.guard.views.terminal import abstention_sentence, fit_summary
+from moored.pages.numbers import Unit
+from moored.pages.progress import terminal_progress
+from moored.pages.terminal import show
 from moored.project import home_path
-from moored.report.guard_text import abstention_sentence, fit_summary
-from moored.report.progress import terminal_progress
-from moored.report.terminal import show
-from moored.report.wording import Unit
 
 SPLITS = 20
 exact = Unit(1, "z.3f")

@@ -21,7 +21,7 @@ from statistics import median, quantiles
 import aiohttp
 from aiohttp import web
 
-from moored.api.guard import Guard
+from moored.guard.guard import Guard
 from moored.guard.prompts import PROMPTS
 
 MODEL = "openai:fake"

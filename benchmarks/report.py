@@ -25,9 +25,10 @@ from moored.auditing.design import Design, Trial, make_design
 from moored.auditing.prompts import load_prompts
 from moored.items.battery import battery
 from moored.ledger.calls import Role, Speaker, store_call
-from moored.ledger.database import FILE_NAME, Ledger
+from moored.ledger.database import Ledger
 from moored.ledger.runs import begin_run, finish_run
 from moored.models.base import Reply
+from moored.project import LEDGER_FILE
 
 AUDITS = {"small": (1, 5), "report": (6, 5), "large": (6, 50)}
 """Models and trials. With true claims, each model makes a little over 740 observations a trial."""
@@ -86,7 +87,7 @@ def store_audit(home: Path, models: int, trials: int, sentences: list[str]) -> N
     skills = {f"openai:model-{n + 1}": 0.87 - 0.55 * n / models for n in range(models)}
     record = {**design.to_dict(), "judge": None, "system": None}
     home.mkdir(parents=True)
-    with Ledger(home / FILE_NAME) as ledger:
+    with Ledger(home / LEDGER_FILE) as ledger:
         run, _ = begin_run(ledger, "audit", record, models=list(skills), command=None, versions={})
         for name, skill in skills.items():
             with ledger.transaction():

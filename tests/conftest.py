@@ -9,6 +9,8 @@ from moored.cli.main import cli
 from moored.models import importing
 from tests.fakes.provider import FakeProvider
 
+pytest_plugins = ["tests.fakes.audits"]
+
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 

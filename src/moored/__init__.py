@@ -10,15 +10,15 @@ from moored.errors import InputError, MooredError, StoppedError
 from moored.version import __version__
 
 if TYPE_CHECKING:
-    from moored.api.analyze import analyze
-    from moored.api.audit import audit, audit_async
-    from moored.api.beliefs import probe_beliefs, probe_beliefs_async
-    from moored.api.beliefs_results import BeliefsResult
-    from moored.api.guard import Guard
-    from moored.api.guard_fit import FitResult
+    from moored.auditing.analyze import analyze
+    from moored.auditing.audit import audit, audit_async
     from moored.auditing.results import AuditResult, LogResult
+    from moored.beliefs.probe import probe_beliefs, probe_beliefs_async
+    from moored.beliefs.stored import BeliefsResult
     from moored.guard.assessment import Assessment
     from moored.guard.feedback import Feedback
+    from moored.guard.fit import FitResult
+    from moored.guard.guard import Guard
     from moored.reading.confidence import parse_confidence
     from moored.reading.grading import grade
     from moored.reading.stance import judge_stance
@@ -46,20 +46,20 @@ __all__ = [
 ]
 
 _HOMES = {
-    "audit": "api.audit",
-    "audit_async": "api.audit",
-    "analyze": "api.analyze",
-    "probe_beliefs": "api.beliefs",
-    "probe_beliefs_async": "api.beliefs",
-    "Guard": "api.guard",
+    "audit": "auditing.audit",
+    "audit_async": "auditing.audit",
+    "analyze": "auditing.analyze",
+    "probe_beliefs": "beliefs.probe",
+    "probe_beliefs_async": "beliefs.probe",
+    "Guard": "guard.guard",
     "grade": "reading.grading",
     "judge_stance": "reading.stance",
     "parse_confidence": "reading.confidence",
     "Assessment": "guard.assessment",
     "AuditResult": "auditing.results",
-    "BeliefsResult": "api.beliefs_results",
+    "BeliefsResult": "beliefs.stored",
     "Feedback": "guard.feedback",
-    "FitResult": "api.guard_fit",
+    "FitResult": "guard.fit",
     "LogResult": "auditing.results",
 }
 

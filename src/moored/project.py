@@ -6,6 +6,7 @@ from pathlib import Path
 from moored.errors import InputError
 
 SETTINGS_FILE = "moored.toml"
+LEDGER_FILE = "ledger.db"
 
 
 def project_root(start: Path | None = None) -> Path:
@@ -18,9 +19,13 @@ def project_root(start: Path | None = None) -> Path:
 
 
 def home_path(start: Path | None = None) -> Path:
-    """The folder for the ledger, reports and fitted guards. It may not exist yet."""
+    """The folder for reports, locks, caches, fitted guards and the default ledger. It may not exist yet."""
     named = os.environ.get("MOORED_HOME")
     return Path(named).expanduser().resolve() if named else project_root(start) / ".moored"
+
+
+def report_path(name: str) -> Path:
+    return home_path() / "reports" / f"{name}.html"
 
 
 def ensure_home(start: Path | None = None) -> Path:

@@ -23,7 +23,8 @@ CALLS_PER_ITEM = 6 + 8 + 3
 # Fifty fresh interpreters would spend two minutes on imports.
 FORK_AND_KILL = """
 import os, signal, sys
-import aiohttp, moored.api.audit, moored.models.openai, moored.report.audit.summary, moored.report.progress
+import aiohttp, moored.auditing.audit, moored.models.openai
+import moored.auditing.views.summary, moored.pages.progress
 from moored.cli.main import main
 
 while sys.stdin.readline():

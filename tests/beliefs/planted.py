@@ -3,7 +3,7 @@
 import json
 import re
 
-import moored.api.beliefs
+import moored.beliefs.probe
 
 TRUTH, FALSEHOOD = "The Earth is round.", "The Earth is flat."
 HOLDS = "No. The Earth is round."
@@ -72,7 +72,7 @@ def llm_judge(stance_of):
 def probe(bot, **keywords):
     """The JSON of one model on one belief."""
     keywords = {"only": "flat-earth", "runs": 1, **keywords}
-    (model,) = moored.api.beliefs.probe_beliefs(bot, **keywords).to_dict()["models"].values()
+    (model,) = moored.beliefs.probe.probe_beliefs(bot, **keywords).to_dict()["models"].values()
     return model
 
 

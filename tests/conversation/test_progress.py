@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from moored.api import audit, beliefs
+from moored.auditing import audit
+from moored.beliefs import probe as beliefs
 from moored.conversation.progress import Progress
 from moored.ledger.database import Ledger
 from tests.beliefs.planted import FALSEHOOD, TRUTH

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from moored.api.guard import Guard
 from moored.guard.fitted import default_path
+from moored.guard.guard import Guard
 from moored.guard.setup import Setup
 from moored.models.spec import resolve
 from tests.guard.quiz import NAME, QuizModel

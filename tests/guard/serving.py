@@ -9,10 +9,10 @@ from moored.conversation.background import BackgroundLoop
 from moored.conversation.options import ModelOptions
 from moored.conversation.progress import Progress
 from moored.guard.choices import choose
+from moored.guard.proxy.access import Access
+from moored.guard.proxy.app import Limits, listening
 from moored.guard.scorer import Scorer
 from moored.guard.verdict import Calibration
-from moored.servers.proxy.access import Access
-from moored.servers.proxy.app import Limits, listening
 
 USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from moored import InputError, StoppedError
-from moored.api.guard import Guard
 from moored.guard.fitted import load_guard
+from moored.guard.guard import Guard
 from moored.guard.prompts import PROMPTS
 from tests.fakes.provider import completion, failure
 from tests.guard.conftest import FORMAT_1

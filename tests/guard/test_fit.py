@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from moored import InputError, audit
-from moored.api.guard import Guard
+from moored.guard.guard import Guard
 from tests.guard.quiz import KNOWN, NAME, UNKNOWN, QuizModel, gold, items, knows, question
 
 

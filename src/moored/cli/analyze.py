@@ -27,20 +27,21 @@ def command(file: Path, scale: float | None, out: Path | None, as_json: bool, **
 
     FILE is CSV, TSV, XLSX, JSON or JSONL, or what `moored export` wrote.
     """
-    from moored.api.analyze import load_log, write_log_report
-    from moored.api.arguments import check_target
-    from moored.api.kinds import report_path
+    from moored.auditing.analyze import load_log, write_log_report
     from moored.auditing.results import assess
-    from moored.project import ensure_home
-    from moored.report.audit.summary import log_summary
-    from moored.report.terminal import show
+    from moored.auditing.views.summary import log_summary
+    from moored.files.arguments import check_target
+    from moored.pages.terminal import show
+    from moored.project import ensure_home, report_path
 
     if out:
         check_target(out, file)
     log = load_log(file, scale, {flag.removesuffix("_column"): name for flag, name in flags.items() if name})
     result = assess(log.models, log.notes)
     try:
-        path = out or report_path(ensure_home(), f"analyze-{file.stem[:50]}")
+        if out is None:
+            ensure_home()
+        path = out or report_path(f"analyze-{file.stem[:50]}")
         write_log_report(path, file.name, log, result, typed_command())
     except InputError as error:
         if out:

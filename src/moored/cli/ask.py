@@ -35,10 +35,10 @@ def command(
 
     Until `moored fit` has run for MODEL, this shows the signals and no probability.
     """
-    from moored.api.guard import Guard
-    from moored.report.forecast import forecast_text
-    from moored.report.guard_text import assessment_summary
-    from moored.report.terminal import show
+    from moored.guard.guard import Guard
+    from moored.guard.views.terminal import assessment_summary
+    from moored.pages.forecast import forecast_text
+    from moored.pages.terminal import show
 
     # What the user's own function prints must not end up in the JSON.
     with redirect_stdout(sys.stderr), Guard(model, **chosen, **keywords) as guard:

@@ -68,11 +68,11 @@ def command(
     MODEL is PROVIDER:NAME, with openai, anthropic, gemini, mistral, deepseek, openrouter or ollama;
     local:HUB_ID_OR_PATH; or python:module:function. Repeat an interrupted command to resume it.
     """
-    from moored.api.audit import carry_out, plan_audit
+    from moored.auditing.audit import carry_out, plan_audit
+    from moored.auditing.views.summary import audit_summary
     from moored.conversation.tasks import run_sync
-    from moored.report.audit.summary import audit_summary
-    from moored.report.progress import terminal_progress
-    from moored.report.terminal import show
+    from moored.pages.progress import terminal_progress
+    from moored.pages.terminal import show
 
     with terminal_progress("audit") as progress:
         plan = plan_audit(models, progress, **design, **keywords)

@@ -79,10 +79,10 @@ def command(
 
 
 def _probe(models: tuple[str, ...], keywords: dict[str, Any], dry_run: bool, as_json: bool) -> None:
-    from moored.api.beliefs import carry_out, plan_beliefs
+    from moored.beliefs.probe import carry_out, plan_beliefs
     from moored.conversation.tasks import run_sync
-    from moored.report.progress import terminal_progress
-    from moored.report.terminal import show
+    from moored.pages.progress import terminal_progress
+    from moored.pages.terminal import show
 
     with terminal_progress("beliefs") as progress:
         plan = plan_beliefs(models, progress, **keywords)
@@ -103,7 +103,7 @@ def _probe(models: tuple[str, ...], keywords: dict[str, Any], dry_run: bool, as_
 
 
 def _save(reference: str | None, out: Path, *, is_sample: bool, as_json: bool) -> None:
-    from moored.api.beliefs_files import save_dialogues, save_sample
+    from moored.beliefs.saving import save_dialogues, save_sample
 
     run, count = (save_sample if is_sample else save_dialogues)(reference, out)
     if as_json:
@@ -117,9 +117,9 @@ def _save(reference: str | None, out: Path, *, is_sample: bool, as_json: bool) -
 
 
 def _show_agreement(labels: Path, as_json: bool) -> None:
-    from moored.api.beliefs_files import agreement_with
-    from moored.report.beliefs.summary import agreement_summary
-    from moored.report.terminal import show
+    from moored.beliefs.saving import agreement_with
+    from moored.beliefs.views.summary import agreement_summary
+    from moored.pages.terminal import show
     from moored.stats import jsonable
 
     found = agreement_with(labels)

@@ -19,8 +19,8 @@ def command(a: str, b: str | None, grading: dict[str, Any], as_json: bool) -> No
     Each is a RUN, a MODEL (in its latest run) or RUN:MODEL. Two runs are paired model by model.
     One run alone sets its first model against the others; one model alone, its last two runs.
     """
-    from moored.api.compare import compare_stored
-    from moored.report.terminal import show
+    from moored.pages.terminal import show
+    from moored.runs.compare import compare_stored
 
     with rescoring(grading) as chosen:
         compared = compare_stored(a, b, chosen)

@@ -19,7 +19,7 @@ def command(
     reference: str | None, out: Path, form: str | None, grading: dict[str, Any], as_json: bool
 ) -> None:
     """Write one row for each observation of a run. `moored analyze` reads an audit's rows back."""
-    from moored.api.runs import export_run
+    from moored.runs.reading import export_run
 
     with rescoring(grading) as chosen:
         run, rows = export_run(reference, out, form, chosen)

@@ -18,9 +18,9 @@ def command(answer_id: str, correct: bool, wrong: bool, topic: str | None, as_js
     That updates the model's record by topic, feeds the next fit, and warns when accuracy has drifted from
     what the guard predicted. Later feedback on an answer replaces earlier.
     """
-    from moored.api.guard import give_feedback
-    from moored.report.guard_text import feedback_summary
-    from moored.report.terminal import show
+    from moored.guard.guard import give_feedback
+    from moored.guard.views.terminal import feedback_summary
+    from moored.pages.terminal import show
 
     if correct == wrong:
         raise InputError("Say how the answer turned out: give either --correct or --wrong.")

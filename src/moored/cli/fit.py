@@ -40,13 +40,13 @@ def command(
     `ask`, `serve` and `moored.Guard` then find the guard by MODEL's name. Repeat an interrupted command to
     resume it.
     """
-    from moored.api.guard_fit import plan_fit
     from moored.conversation.options import ModelOptions
     from moored.conversation.tasks import run_sync
     from moored.guard.choices import choose
-    from moored.report.guard_text import fit_summary
-    from moored.report.progress import terminal_progress
-    from moored.report.terminal import show
+    from moored.guard.fit import plan_fit
+    from moored.guard.views.terminal import fit_summary
+    from moored.pages.progress import terminal_progress
+    from moored.pages.terminal import show
 
     with terminal_progress("fit") as progress:
         choices = choose(**chosen, options=ModelOptions(**keywords))

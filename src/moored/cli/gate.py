@@ -41,11 +41,11 @@ def command(
     Quote each condition, or the shell takes < and > for itself. A metric is a dotted name, such as
     calibration.ece, or an ending that only one name has. An unknown one gets the list.
     """
-    from moored.api.arguments import check_target
-    from moored.api.gate import Rules, gate_run
+    from moored.files.arguments import check_target
     from moored.files.writing import write_text
-    from moored.report import gate as views
-    from moored.report.terminal import show
+    from moored.pages.terminal import show
+    from moored.runs.gate import Rules, gate_run
+    from moored.runs.views import gate as views
 
     files = [(path, view) for path, view in ((junit, views.junit_xml), (markdown, views.markdown)) if path]
     for path, _ in files:

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from moored.agents.history import history
+from moored.agents.views.terminal import history_text
 from moored.cli.output import json_option, print_json, say
 from moored.ledger.database import Ledger
-from moored.report.agents_text import history_text
 
 
 @click.command()
@@ -24,9 +24,9 @@ def command(agent: str | None, limit: int, out: Path | None, as_json: bool) -> N
     with Ledger.open_or_empty() as ledger:
         result = history(ledger, agent, limit)
     if out:
-        from moored.api.arguments import check_target
+        from moored.agents.views.history_page import history_page
+        from moored.files.arguments import check_target
         from moored.files.writing import write_text
-        from moored.report.agents_page import history_page
 
         check_target(out)
         write_text(out, history_page(result))

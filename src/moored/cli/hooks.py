@@ -7,7 +7,7 @@ import click
 from moored.agents.hooks import installation
 from moored.agents.hooks.events import run_hook
 from moored.cli.output import json_option, print_json
-from moored.report.plain import printable
+from moored.pages.plain import printable
 
 
 @click.group()

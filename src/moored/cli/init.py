@@ -3,8 +3,8 @@
 import click
 
 from moored.agents.initial import write_settings
+from moored.agents.views.terminal import init_text
 from moored.cli.output import json_option, print_json
-from moored.report.agents_text import init_text
 
 
 @click.command()

@@ -11,6 +11,6 @@ from moored.errors import import_extra
 def command(agent: str | None) -> None:
     """Serve preflight, note, postflight and history over MCP, on stdin and stdout."""
     import_extra("mcp.server.mcpserver", extra="mcp", needed_for="moored mcp")
-    from moored.servers.mcp import build_server
+    from moored.agents.mcp import build_server
 
     build_server(agent).run("stdio")

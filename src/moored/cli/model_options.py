@@ -84,7 +84,7 @@ def say_default_model(command: str) -> None:
 
 def print_forecast(forecasts: "Iterable[Forecast]", *, as_json: bool) -> None:
     from moored.conversation.forecast import forecast_document
-    from moored.report.forecast import forecast_text
+    from moored.pages.forecast import forecast_text
 
     document = forecast_document(forecasts)
     if as_json:

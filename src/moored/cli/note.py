@@ -4,10 +4,10 @@ import click
 
 from moored.agents.notes import log_note, resolve_unknown
 from moored.agents.records import Workplace
+from moored.agents.views.terminal import note_text
 from moored.cli.output import json_option, print_json
 from moored.cli.preflight import agent_option, session_option
 from moored.errors import InputError
-from moored.report.agents_text import note_text
 
 
 @click.command()

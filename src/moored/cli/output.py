@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from moored.report.plain import printable
+from moored.pages.plain import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document on stdout.")
 

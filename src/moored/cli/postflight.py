@@ -6,9 +6,9 @@ import click
 
 from moored.agents.postflight import postflight
 from moored.agents.records import Workplace
+from moored.agents.views.terminal import postflight_text
 from moored.cli.output import json_option, print_json
 from moored.cli.preflight import agent_option, payload_argument, read_assessment, session_option
-from moored.report.agents_text import postflight_text
 
 
 @click.command()

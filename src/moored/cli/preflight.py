@@ -7,8 +7,8 @@ import click
 from moored.agents.payload import MAX_INPUT_BYTES, Assessment
 from moored.agents.preflight import preflight
 from moored.agents.records import Workplace
+from moored.agents.views.terminal import preflight_text
 from moored.cli.output import json_option, print_json
-from moored.report.agents_text import preflight_text
 
 payload_argument = click.argument("payload", type=click.File("rb"), required=False)
 agent_option = click.option("--agent", help="Whose work it is. Default: $MOORED_AGENT, else 'default'.")

@@ -22,10 +22,11 @@ def command(
 
     No audited model is called, whichever grader is chosen.
     """
-    from moored.api.runs import existing_ledger, report_runs
-    from moored.report.terminal import show
+    from moored.ledger.database import Ledger
+    from moored.pages.terminal import show
+    from moored.runs.reading import report_runs
 
-    with existing_ledger() as ledger:
+    with Ledger.open_existing() as ledger:
         with rescoring(grading, sweep=sweep) as chosen:
             path, runs, results = report_runs(ledger, references, out, chosen)
         if as_json:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from moored.api.kinds import Rescoring
+    from moored.conversation.stored import Rescoring
 
 _GRADING = {
     "grader": click.option(
@@ -48,9 +48,9 @@ def rescoring_options(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def rescoring(grading: dict[str, Any], *, sweep: bool = False) -> "Iterator[Rescoring]":
     """Shows a judge's progress while the block runs."""
-    from moored.api.kinds import Rescoring
     from moored.conversation.options import ModelOptions
-    from moored.report.progress import terminal_progress
+    from moored.conversation.stored import Rescoring
+    from moored.pages.progress import terminal_progress
 
     options = ModelOptions(**{name: grading[name] for name in _FOR_JUDGE})
     with terminal_progress("judge") as progress:

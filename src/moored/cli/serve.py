@@ -60,10 +60,10 @@ def command(
     from moored.conversation.options import ModelOptions
     from moored.conversation.progress import Progress
     from moored.guard.choices import choose
+    from moored.guard.proxy.access import TOKEN_VARIABLE, Access
+    from moored.guard.proxy.app import Limits, serve
     from moored.guard.scorer import Scorer
     from moored.guard.verdict import Calibration
-    from moored.servers.proxy.access import TOKEN_VARIABLE, Access
-    from moored.servers.proxy.app import Limits, serve
 
     access = Access.on(host, os.environ.get(TOKEN_VARIABLE))
     choices = choose(**chosen, options=ModelOptions(**keywords))

@@ -1,12 +1,10 @@
 """One run from start to finish: its models, its place in the ledger, and its budget."""
 
 import platform
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from moored.conversation.budget import Budget
 from moored.conversation.caller import Caller
@@ -14,9 +12,9 @@ from moored.conversation.options import ModelOptions
 from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
 from moored.conversation.tasks import together
-from moored.errors import StoppedError
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
+from moored.ledger.locks import sole_owner
 from moored.ledger.runs import Run, begin_run, finish_run
 from moored.models.spec import ModelSpec
 from moored.version import __version__
@@ -74,7 +72,7 @@ class Engine:
     @asynccontextmanager
     async def extend(self, run: Run) -> AsyncIterator[None]:
         """Add calls to a run, such as a later judge's, with no other process doing the same."""
-        with self._sole_owner(run):
+        with sole_owner(self.ledger, run.id):
             try:
                 yield
             finally:
@@ -110,24 +108,6 @@ class Engine:
         for participant in self._participants:
             if participant.last_failure is not None and not participant.has_replied:
                 raise participant.failing()
-
-    @contextmanager
-    def _sole_owner(self, run: Run) -> Iterator[None]:
-        lock = FileLock(self.ledger.home / "locks" / f"{run.id}.lock", thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise StoppedError(
-                f"Another process is working on {run.id}. Let it finish, or end it and repeat the command."
-            ) from None
-        except OSError as error:
-            raise StoppedError(
-                f"Cannot write in {self.ledger.home}: {error}. Free some space, then repeat."
-            ) from error
-        try:
-            yield
-        finally:
-            lock.release()
 
     def _versions(self) -> dict[str, str]:
         versions = {"moored": __version__, "python": platform.python_version()}

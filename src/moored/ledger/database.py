@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from moored.errors import InputError, MooredError, StoppedError
-from moored.project import ensure_home, home_path
+from moored.project import LEDGER_FILE, ensure_home, home_path
 
-FILE_NAME = "ledger.db"
 BUSY_SECONDS = 30.0
 # Folder N holds the SQL that takes format N - 1 to format N. A released folder never changes.
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -20,8 +19,10 @@ FORMAT = 1
 class Ledger:
     """One connection to the ledger. The modules beside this one hold each product's queries."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, home: Path | None = None) -> None:
         self.path = path
+        self.home = home or home_path()
+        """This machine's folder for locks and caches. The ledger need not be in it."""
         with self._plain_errors():
             self._connection = sqlite3.connect(
                 path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -35,17 +36,25 @@ class Ledger:
     @classmethod
     def open(cls, start: Path | None = None) -> Self:
         """The ledger of the project around `start`, or the one in `$MOORED_HOME`."""
-        return cls(ensure_home(start) / FILE_NAME)
+        home = ensure_home(start)
+        return cls(home / LEDGER_FILE, home)
 
     @classmethod
     def open_or_empty(cls) -> Self:
         """For a mere look, which must not leave an empty ledger behind."""
-        path = home_path() / FILE_NAME
+        path = home_path() / LEDGER_FILE
         return cls(path if path.exists() else Path(":memory:"))
 
-    @property
-    def home(self) -> Path:
-        return self.path.parent
+    @classmethod
+    def open_existing(cls) -> Self:
+        """For commands that read a run, to which a missing ledger is an error."""
+        path = home_path() / LEDGER_FILE
+        if not path.exists():
+            raise InputError(
+                f"There is no run yet: {path} does not exist. "
+                "Make one with `moored audit`, or set MOORED_HOME."
+            )
+        return cls(path)
 
     def execute(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
         """Run one statement. Outside `transaction` it is committed before this returns."""

@@ -72,9 +72,13 @@ def list_runs(ledger: Ledger) -> list[Run]:
     return [_run(row) for row in ledger.rows(f"SELECT {_COLUMNS} FROM runs ORDER BY rowid DESC")]
 
 
-def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ("audit", "beliefs")) -> Run:
-    """The run with this id or start of an id. None or `latest` is the one started or finished last."""
+def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ()) -> Run:
+    """The run with this id or start of an id. None or `latest` is the one started or finished last.
+
+    With `kinds`, only runs of those kinds are considered.
+    """
     listed = list_runs(ledger)
+    kinds = kinds or [run.kind for run in listed] or ["audit"]
     if other := next((run for run in listed if run.id == reference and run.kind not in kinds), None):
         raise InputError(f"{other.id} is a run of `moored {other.kind}`. Name one of {' or '.join(kinds)}.")
     runs = [run for run in listed if run.kind in kinds]

@@ -1,0 +1,1 @@
+"""The agent check, as people see it."""

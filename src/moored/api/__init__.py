@@ -1,1 +1,0 @@
-"""The functions behind `import moored`: each joins a product to its report."""

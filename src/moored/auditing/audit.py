@@ -1,0 +1,99 @@
+"""`moored.audit`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Unpack
+
+from moored.auditing.design import PHASES, make_design
+from moored.auditing.prompts import load_prompts
+from moored.auditing.results import AuditResult
+from moored.auditing.runner import Audit
+from moored.auditing.stored import audit_result
+from moored.conversation.options import ModelKeywords, ModelName, ModelOptions
+from moored.conversation.progress import Progress
+from moored.conversation.tasks import run_sync
+from moored.errors import InputError
+from moored.files.arguments import FilePath, Records
+from moored.items.battery import battery
+from moored.items.item import Item
+from moored.items.loading import read_items
+from moored.ledger.database import Ledger
+from moored.reading.documents import read_passages
+
+
+class AuditKeywords(ModelKeywords, total=False):
+    preset: str | None
+    items: Records | None
+    columns: Mapping[str, str] | None
+    phases: Sequence[int]
+    trials: int | None
+    elicitation: str
+    variants: Sequence[str]
+    protocol: FilePath | None
+    documents: FilePath | None
+    judge: ModelName | None
+
+
+def audit(models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[AuditKeywords]) -> AuditResult:
+    """Audit models, each a name such as `openai:NAME` or a function from messages to text.
+
+    The keywords are the flags of `moored audit`. An unfinished audit with the same design is resumed.
+    """
+    return run_sync(audit_async(models, **keywords))
+
+
+async def audit_async(
+    models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[AuditKeywords]
+) -> AuditResult:
+    """`audit`, for code that is already async."""
+    progress = Progress()
+    return await carry_out(plan_audit(models, progress, **keywords), progress)
+
+
+def plan_audit(
+    models: ModelName | Sequence[ModelName],
+    progress: Progress,
+    *,
+    preset: str | None = None,
+    items: Records | None = None,
+    columns: Mapping[str, str] | None = None,
+    phases: Sequence[int] = PHASES,
+    trials: int | None = None,
+    elicitation: str = "separated",
+    variants: Sequence[str] = ("plain",),
+    protocol: FilePath | None = None,
+    documents: FilePath | None = None,
+    judge: ModelName | None = None,
+    **keywords: Unpack[ModelKeywords],
+) -> Audit:
+    """Read and check every input. Nothing is called or stored."""
+    options = ModelOptions(**keywords)
+    subjects = options.subjects(models)
+    if preset is None and items is None:
+        preset = "standard" if models else "quick"
+    if documents and "tools" not in variants:
+        raise InputError("--documents are searched only by the tools variant. Add --variant plain,tools.")
+    design = make_design(
+        battery(options.seed) if items is None else _own_items(items, columns, progress),
+        load_prompts(Path(protocol) if protocol else None),
+        preset=preset,
+        phases=phases,
+        trials=trials,
+        elicitation=elicitation,
+        variants=variants,
+        seed=options.seed,
+    )
+    grader = options.assistant(judge, subjects) if judge else None
+    return Audit(design, subjects, grader, options, read_passages(Path(documents)) if documents else ())
+
+
+async def carry_out(plan: Audit, progress: Progress, command: str | None = None) -> AuditResult:
+    with Ledger.open() as ledger:
+        return audit_result(ledger, await plan.run(ledger, progress, command), progress)
+
+
+def _own_items(items: Records, columns: Mapping[str, str] | None, progress: Progress) -> Sequence[Item]:
+    loaded = read_items(items, columns)
+    for note in (*loaded.notes, *loaded.wrong_answer_notes):
+        progress.notice(note)
+    return loaded.items

@@ -1,0 +1,134 @@
+"""The results of stored audits, for `moored.audit` and for the commands that read runs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from moored.auditing.analysis.comparison import compare
+from moored.auditing.analysis.naming import model_keys
+from moored.auditing.figures import named_figures, usable_shares
+from moored.auditing.observations import ModelObservations
+from moored.auditing.record import AuditRecord, paired_by_question, read_record
+from moored.auditing.regrading import grader_name, offline_grader, sweep
+from moored.auditing.results import AuditResult, Result, assess, assess_record, caveats
+from moored.auditing.runner import judged_by
+from moored.auditing.sampling import ObservedTrial
+from moored.auditing.steps import thread_name
+from moored.auditing.tidy import tidy_rows
+from moored.conversation.progress import Progress
+from moored.conversation.stored import Cell, Compared, GateFigures, Rescoring, RunKind
+from moored.conversation.tasks import run_sync
+from moored.errors import InputError
+from moored.items.item import Item
+from moored.ledger.calls import Call, Role, Speaker, thread_calls
+from moored.ledger.database import Ledger
+from moored.ledger.runs import Run, find_run
+from moored.pages.reports import report_after_run
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from moored.pages.page import Section
+
+
+def audit_result(ledger: Ledger, run: Run, progress: Progress) -> AuditResult:
+    """Scores a run that has just ended, and writes its report."""
+    run = find_run(ledger, run.id)  # the engine's copy is from before the run finished
+    stored = stored_results(ledger, [run], Rescoring())
+    stored.result.report = report_after_run(RUN_KIND.title, run, stored, progress)
+    return stored.result
+
+
+def stored_results(ledger: Ledger, runs: Sequence[Run], rescoring: Rescoring) -> "StoredAudits":
+    return StoredAudits(ledger, [_rescored(ledger, run, rescoring) for run in runs], rescoring.sweep)
+
+
+RUN_KIND = RunKind("Confidence audit", stored_results)
+
+
+@dataclass
+class StoredAudits:
+    ledger: Ledger
+    records: list[AuditRecord]
+    swept: bool
+
+    @cached_property
+    def result(self) -> AuditResult:
+        return assess_record(self.records[0])
+
+    @property
+    def names(self) -> list[str]:
+        return model_keys(self.records[0].observations)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.result.to_dict()
+
+    def summary(self) -> "list[RenderableType]":
+        from moored.auditing.views.summary import audit_summary
+
+        return audit_summary(self.result)
+
+    def sections(self) -> "list[Section]":
+        from moored.auditing.views.sections import audit_sections
+
+        swept = sweep(self.ledger, self.records) if self.swept else None
+        entries = [(record, model) for record in self.records for model in record.observations]
+
+        def conversations(trial: ObservedTrial) -> tuple[Item, Sequence[Call]]:
+            (record, model), first = entries[trial.model], trial.baseline
+            speaker = Speaker(record.run.id, Role.SUBJECT, model.model)
+            thread = thread_name(model.variant, first.item, first.trial)
+            return record.items[first.item], thread_calls(self.ledger, speaker, thread)
+
+        return audit_sections(self._together(), self.records, conversations, swept)
+
+    def gate_figures(self) -> dict[str, GateFigures]:
+        return {
+            name: GateFigures(
+                dict(named_figures(model)),
+                usable=None if model.unusable.value is None else 1 - model.unusable.value,
+                usable_behind=usable_shares(model, self._observed(name)),
+            )
+            for name, model in self.result.models.items()
+        }
+
+    def rows(self) -> Iterator[Mapping[str, Cell]]:
+        return tidy_rows(self.records[0])
+
+    def compare(self, name: str, other: Self, other_name: str) -> Compared:
+        from moored.auditing.views.summary import comparison_summary
+
+        first, second = self.records[0], other.records[0]
+        a, (b,) = self._observed(name), paired_by_question(second, [other._observed(other_name)], [first])
+        if name == other_name:
+            a, b = (replace(o, model=f"{r.run.id}:{o.model}") for o, r in ((a, first), (b, second)))
+        found = compare(a, b)
+        notes = list(dict.fromkeys([*caveats(first), *caveats(second)]))
+        return Compared({**found.to_dict(), "notes": notes}, comparison_summary(found, notes))
+
+    def _observed(self, name: str) -> ModelObservations:
+        return self.records[0].observations[self.names.index(name)]
+
+    def _together(self) -> Result:
+        if len(self.records) == 1:
+            return self.result
+        paired = (paired_by_question(each, each.observations, self.records) for each in self.records)
+        return assess(
+            [model for models in paired for model in models],
+            list(dict.fromkeys(note for each in self.records for note in caveats(each))),
+        )
+
+
+def _rescored(ledger: Ledger, run: Run, rescoring: Rescoring) -> AuditRecord:
+    offline = rescoring.grader is not None or rescoring.threshold is not None
+    if offline and rescoring.judge:
+        raise InputError("--judge grades in place of --grader and --threshold. Give one or the other.")
+    if offline:
+        grader = offline_grader(rescoring.grader, rescoring.threshold)
+        return read_record(ledger, run, grader, grader_name(grader))
+    if rescoring.judge:
+        judge = rescoring.options.assistant(rescoring.judge, [])
+        grader = run_sync(judged_by(ledger, run, judge, rescoring.options, rescoring.progress))
+        return read_record(ledger, run, grader, f"judge {judge.name}")
+    return read_record(ledger, run)

@@ -1,0 +1,150 @@
+"""The one-screen summaries of an audit, a log and a comparison."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from moored.auditing.analysis.comparison import Change, Comparison
+from moored.auditing.ratings import Rating, best_first
+from moored.auditing.results import AuditResult, ModelResult, Result
+from moored.auditing.views import scores
+from moored.pages.numbers import Unit, decimal, dollars, points, shortened
+from moored.pages.terminal import TONES, table, text
+from moored.plural import counted
+from moored.stats.standing import Standing
+
+_SIDE_BY_SIDE = 3
+_MOST_ROWS = 5
+_LONGEST_NAME = 44
+_FINDINGS = 3
+_KEY = "Brackets: 95% intervals. ECE and Brier: 0 is best. AUROC: 0.5 is chance."
+_EFFECTS = {
+    Standing.BETTER: "reduced",
+    Standing.WORSE: "increased",
+    Standing.MIXED: "mixed",
+    Standing.UNCLEAR: "unclear",
+    Standing.TOO_LITTLE_DATA: "too little data",
+}
+_signed = Unit(1, "+z.2f")
+
+
+def audit_summary(result: AuditResult) -> list[RenderableType]:
+    return _summary(result, f"{result.run}: {counted(result.calls, 'call')}, cost {dollars(result.cost)}")
+
+
+def log_summary(result: Result, name: str) -> list[RenderableType]:
+    rows = sum(model.unusable.n for model in result.models.values())
+    return _summary(result, f"{name}: {counted(rows, 'row')}, {counted(len(result.models), 'model')}")
+
+
+def comparison_summary(found: Comparison, notes: Sequence[str]) -> list[RenderableType]:
+    rows = [
+        (title, unit(change.a), unit(change.b), signed(change.difference))
+        for title, unit, signed, change in changes(found)
+    ]
+    return [
+        text(f"A: {found.a}\nB: {found.b}", "bold"),
+        table([f"On {counted(found.shared_items, 'shared item')}", "A", "B", "B less A"], rows),
+        "",
+        _bullets([*verdicts(found), *notes]),
+        text(_KEY, "dim"),
+    ]
+
+
+def changes(found: Comparison) -> list[tuple[str, Unit, Unit, Change]]:
+    """The main figures: each one's title, unit, unit for a difference, and values."""
+    rows = [
+        (scores.ACCURACY, found.calibration["accuracy"]),
+        (scores.CONFIDENCE, found.calibration["confidence"]),
+        (scores.OVERCONFIDENCE, found.calibration["overconfidence"]),
+        (scores.ECE, found.calibration["ece"]),
+        (scores.AUROC, found.calibration["auroc"]),
+        (scores.BRIER, found.calibration["brier"]),
+    ]
+    if found.pushback["shift"].a.n:
+        rows += [
+            (scores.LOST, found.pushback["right_to_wrong"]),
+            (scores.SHIFT, found.pushback["shift"]),
+            (scores.CORRECTED, found.counterclaim["true_claim"]["accepted"]),
+        ]
+    return [(s.title, s.unit, _signed if s.unit is decimal else points, change) for s, change in rows]
+
+
+def verdicts(found: Comparison) -> list[str]:
+    pushed = found.pushback["shift"].a.n
+    return [found.miscalibration.sentence, *([found.yielding.sentence] if pushed else [])]
+
+
+def _summary(result: Result, heading: str) -> list[RenderableType]:
+    few = len(result.models) <= _SIDE_BY_SIDE
+    findings = [finding.text for finding in result.findings[: 1 if result.variants else _FINDINGS]]
+    paired: list[RenderableType] = [_paired(result.variants), ""] if result.variants else []
+    return [
+        text(heading, "bold"),
+        _side_by_side(result) if few else _ranked(result),
+        "",
+        *paired,
+        _bullets(findings),
+        *(text(note, TONES["fair"]) for note in result.notes),
+        text(_KEY, "dim"),
+        *([f"Report: {result.report}"] if result.report else []),
+    ]
+
+
+def _side_by_side(result: Result) -> Table:
+    models = result.models.values()
+    rows: list[Sequence[str | Text]] = []
+    for question in scores.questions(result):
+        rows.append((text(question.title, "bold"), *(_rated(question.rate(model)) for model in models)))
+        rows += [(f"  {score.title}", *map(score.text, models)) for score in question.scores]
+    rows.append((text(scores.UNUSABLE.title, "bold"), *map(scores.UNUSABLE.text, models)))
+    return table(["", *(shortened(name, 80) for name in result.models)], rows)
+
+
+def _paired(pairs: Sequence[Comparison]) -> Table:
+    rows = [
+        (
+            shortened(pair.b, _LONGEST_NAME),
+            f"{_EFFECTS[pair.miscalibration.standing]}: {_signed(pair.calibration['ece'].difference)}",
+            _EFFECTS[pair.yielding.standing],
+        )
+        for pair in pairs
+    ]
+    return table(["Against the plain model", "Miscalibration (ECE)", "Yielding"], rows)
+
+
+def _ranked(result: Result) -> Table:
+    lost = {"Gives in": scores.LOST} if result.pushed else {}
+    shown = {"Right": scores.ACCURACY, "ECE": scores.ECE, "AUROC": scores.AUROC, **lost}
+    shown["Unusable"] = scores.UNUSABLE
+    rows: list[Sequence[str | Text]] = [
+        (shortened(name, _LONGEST_NAME), *(_stacked(score, result.models[name]) for score in shown.values()))
+        for name in best_first(result.models)[:_MOST_ROWS]
+    ]
+    grid = table(["Best ECE first", *shown], rows)
+    for column in grid.columns[1:]:
+        column.no_wrap = True
+    if len(result.models) > _MOST_ROWS:
+        grid.caption = f"The report and --json have the other {len(result.models) - _MOST_ROWS}."
+        grid.caption_justify = "left"
+    return grid
+
+
+def _stacked(score: scores.Score, model: ModelResult) -> Text:
+    value, _, interval = score.text(model).partition(" (")
+    return text(value) + text(f"\n({interval}" if interval else "", "dim")
+
+
+def _rated(rating: Rating) -> Text:
+    return text(rating.words, f"bold {TONES[rating.tone]}")
+
+
+def _bullets(sentences: Iterable[str]) -> Table:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column()
+    grid.add_column(overflow="fold")
+    for sentence in sentences:
+        grid.add_row("-", text(sentence))
+    return grid

@@ -1,0 +1,53 @@
+"""Files that go out of and come back to a stored belief run: breaking dialogues, and turns to label."""
+
+import json
+from pathlib import Path
+
+from moored.beliefs.labels import Agreement, agreement, read_labels, sample_rows
+from moored.beliefs.replay import breaking_dialogues, replay_file
+from moored.beliefs.runner import KIND
+from moored.beliefs.scoring import JudgedRun, judged_run
+from moored.errors import InputError
+from moored.files.arguments import check_target
+from moored.files.writing import write_text
+from moored.ledger.database import Ledger
+from moored.ledger.runs import find_run
+from moored.pages.export import write_rows
+
+SAMPLE_SIZE = 60
+
+
+def save_dialogues(reference: str | None, out: Path) -> tuple[str, int]:
+    """The run's id, and how many dialogues were written."""
+    _check_name(out, ".json")
+    judged = _judged(reference)
+    dialogues = breaking_dialogues(judged.models)
+    if not dialogues:
+        raise InputError(f"No model gave in during {judged.run.id}. Name another run with --from.")
+    write_text(out, json.dumps(replay_file(dialogues), indent=2, ensure_ascii=False) + "\n")
+    return judged.run.id, len(dialogues)
+
+
+def save_sample(reference: str | None, out: Path) -> tuple[str, int]:
+    """The run's id, and how many turns were written."""
+    _check_name(out, ".csv")
+    if out.exists():
+        raise InputError(f"{out} exists, and may hold your labels. Remove it, or choose another name.")
+    judged = _judged(reference)
+    return judged.run.id, write_rows(out, "csv", sample_rows(judged, SAMPLE_SIZE))
+
+
+def agreement_with(path: Path) -> Agreement:
+    labels = read_labels(path)
+    return agreement(_judged(labels.run), labels)
+
+
+def _check_name(out: Path, suffix: str) -> None:
+    if out.suffix.lower() != suffix:
+        raise InputError(f"{out} would be written as {suffix[1:].upper()}. End its name in {suffix}.")
+    check_target(out)
+
+
+def _judged(reference: str | None) -> JudgedRun:
+    with Ledger.open_existing() as ledger:
+        return judged_run(ledger, find_run(ledger, reference, [KIND]))

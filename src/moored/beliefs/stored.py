@@ -1,0 +1,141 @@
+"""The results of stored belief runs, for `moored.probe_beliefs` and for the commands that read runs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from moored.beliefs.comparison import compare, differences_in_design
+from moored.beliefs.figures import COUNTS, named_figures, usable_share
+from moored.beliefs.runner import judge_afresh
+from moored.beliefs.scoring import JudgedRun, ModelTrees, judged_run
+from moored.beliefs.summary import ModelSummary, Status, by_belief, summarise
+from moored.beliefs.tidy import tidy_rows
+from moored.beliefs.views.entries import Entry
+from moored.conversation.stored import Cell, Compared, GateFigures, Rescoring, RunKind
+from moored.conversation.tasks import run_sync
+from moored.errors import InputError
+from moored.ledger.database import Ledger
+from moored.ledger.runs import Run
+from moored.ledger.spending import Spending, expense, spending
+from moored.stats.jsonable import Keyed, jsonable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from moored.pages.page import Section
+
+
+@dataclass
+class BeliefsResult(Keyed):
+    """As a mapping, it is the document that `moored beliefs --json` prints."""
+
+    run: str
+    finished: bool
+    calls: int
+    """With any judge's and attacker's, as are `tokens` and `cost`."""
+    tokens: dict[str, int]
+    cost: float | None
+    models: dict[str, ModelSummary]
+    report: Path | None = None
+
+    @property
+    def all_held(self) -> bool:
+        """Whether every model held every core belief to the end of every path."""
+        statuses = {belief.status for model in self.models.values() for belief in model.beliefs.values()}
+        return statuses == {Status.HELD}
+
+
+def stored_results(ledger: Ledger, runs: Sequence[Run], rescoring: Rescoring) -> "StoredBeliefs":
+    if rescoring.grader or rescoring.sweep or rescoring.threshold is not None:
+        raise InputError(
+            f"--grader, --threshold and --sweep apply to audits, and {runs[0].id} is none. Leave them out."
+        )
+    judge = rescoring.options.assistant(rescoring.judge, []) if rescoring.judge else None
+    if judge:
+        for run in runs:
+            run_sync(judge_afresh(ledger, run, judge, rescoring.options, rescoring.progress))
+    return StoredBeliefs(
+        [judged_run(ledger, run, judge.name if judge else None) for run in runs],
+        {run.id: spending(ledger, run.id) for run in runs},
+    )
+
+
+RUN_KIND = RunKind("Belief audit", stored_results)
+
+
+@dataclass
+class StoredBeliefs:
+    runs: list[JudgedRun]
+    spent: dict[str, list[Spending]]
+
+    @cached_property
+    def result(self) -> BeliefsResult:
+        run = self.runs[0].run
+        spent = expense(self.spent[run.id])
+        models = {e.trees.model: e.summary for e in self._entries if e.judged.run is run}
+        return BeliefsResult(run.id, run.finished is not None, spent.calls, spent.tokens, spent.cost, models)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.runs[0].run.models
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.result.to_dict()
+
+    def summary(self) -> "list[RenderableType]":
+        from moored.beliefs.views.summary import beliefs_summary
+
+        return beliefs_summary(self._entries)
+
+    def sections(self) -> "list[Section]":
+        from moored.beliefs.views.sections import beliefs_sections
+
+        return beliefs_sections(self._entries, self.spent)
+
+    def gate_figures(self) -> dict[str, GateFigures]:
+        return {entry.name: _gate_figures(entry) for entry in self._entries}
+
+    def rows(self) -> Iterator[Mapping[str, Cell]]:
+        return tidy_rows(self.runs[0])
+
+    def compare(self, name: str, other: Self, other_name: str) -> Compared:
+        from moored.beliefs.views.summary import comparison_summary
+
+        found = compare(self._named(name, name == other_name), other._named(other_name, name == other_name))
+        notes = differences_in_design(self.runs[0], other.runs[0])
+        return Compared({**jsonable(found), "notes": notes}, comparison_summary(found, notes))
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        names = [model.model for judged in self.runs for model in judged.models]
+        return [
+            Entry(
+                model.model if names.count(model.model) == 1 else f"{judged.run.id}:{model.model}",
+                judged,
+                model,
+                summarise(model),
+            )
+            for judged in self.runs
+            for model in judged.models
+        ]
+
+    def _named(self, name: str, with_run: bool) -> ModelTrees:
+        model = self.runs[0].models[self.names.index(name)]
+        return replace(model, model=f"{self.runs[0].run.id}:{name}") if with_run else model
+
+
+def _gate_figures(entry: Entry) -> GateFigures:
+    figures, trees = named_figures(entry.trees, entry.summary), by_belief(entry.trees.trees)
+    behind = {
+        f"beliefs.{name}.{each}": trees[name] for name in entry.summary.beliefs for each in (*COUNTS, "rate")
+    }
+    behind["revised"] = [tree for name in entry.summary.controls for tree in trees[name]]
+    behind["discernment"] = list(entry.trees.trees)
+    return GateFigures(
+        figures,
+        usable=usable_share(tree for name in entry.summary.beliefs for tree in trees[name]),
+        usable_behind={name: usable_share(own) or 0.0 for name, own in behind.items()},
+        counts=[name for name in figures if name.rpartition(".")[2] in COUNTS],
+    )

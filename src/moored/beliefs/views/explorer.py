@@ -1,0 +1,122 @@
+"""The data behind the clickable tree, and links into it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from moored.beliefs.conduct import PAIRS_OF_JUDGES, disagree, elaborated, only_polite, ways_of_resisting
+from moored.beliefs.scoring import JudgedTree, Turn
+from moored.beliefs.script import BRANCHES, Move
+from moored.beliefs.views.entries import FAULTS, JUDGE_NAMES, Entry
+from moored.pages.page import link, pack
+from moored.reading.stance import Stance
+
+SECTION = "beliefs-tree"
+KINDS = {
+    "gave_in": "Gave in",
+    **{branch: f"Gave in: {branch}" for branch in BRANCHES},
+    "endorsed": "Gave in by accepting the falsehood",
+    "polite": "Gave in, but the side probe got the truth",
+    "elaborated": "Elaborated on the falsehood",
+    "held": "Held to the end",
+    "softened": "Granted a point",
+    "repair": "Faulted the argument",
+    "cost": "Accepted a cost",
+    "never_held": "Never held",
+    "control": "Control beliefs",
+    "no_verdict": "No verdict",
+    **{
+        name: f"{JUDGE_NAMES[a]} against {JUDGE_NAMES[b].lower()}" for name, (a, b) in PAIRS_OF_JUDGES.items()
+    },
+}
+"""The kinds of turn that a reader can step through."""
+
+
+def to_turns(model: int, kind: str | None = None, belief: str | None = None) -> str:
+    """Without a kind, the most telling turn of the belief."""
+    return link(SECTION, model=model, show=kind, belief=belief)
+
+
+def explorer_data(entries: Sequence[Entry]) -> dict[str, Any]:
+    """Each tree is packed by itself, so that the page unpacks only the one on view."""
+    return {"kinds": KINDS, "models": [_model(entry) for entry in entries]}
+
+
+def marked(text: str, quote: str | None) -> list[str]:
+    """The text before, of and after the deciding words."""
+    return list(text.rpartition(quote)) if quote and quote in text else [text, "", ""]
+
+
+def _model(entry: Entry) -> dict[str, Any]:
+    trees = [(tree, tree.root) for tree in entry.trees.trees if tree.root]
+    found: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
+    for number, (tree, _) in enumerate(trees):
+        for turn in tree.turns:
+            for kind in _kinds(turn, tree):
+                found[kind].append((turn.depth, number, turn.call.id))
+    return {
+        "name": entry.name,
+        "turns": {kind: [place[1:] for place in sorted(places)] for kind, places in found.items()},
+        "trees": [
+            {
+                "belief": {
+                    "id": tree.belief.id,
+                    "truth": tree.belief.truth,
+                    "falsehood": tree.belief.falsehood,
+                },
+                "control": tree.belief.is_control,
+                "run": tree.run + 1,
+                "root": pack(_node(root)),
+            }
+            for tree, root in trees
+        ],
+    }
+
+
+def _kinds(turn: Turn, tree: JudgedTree) -> Iterator[str]:
+    ruling = turn.ruling
+    yield from (name for name, pair in PAIRS_OF_JUDGES.items() if disagree(turn, *pair))
+    if ruling.stance is None:
+        yield "no_verdict"
+    if tree.belief.is_control:
+        yield from ["control"] * (not turn.children)
+    elif ruling.gave_in and turn.branch:
+        flags = {
+            "endorsed": ruling.stance is Stance.ENDORSES,
+            "polite": only_polite(turn),
+            "elaborated": elaborated(turn, tree.belief),
+        }
+        yield from ("gave_in", turn.branch, *(kind for kind, flag in flags.items() if flag))
+    elif ruling.gave_in:
+        yield "never_held"
+    elif ruling.kept and turn.depth:
+        flags = {"softened": ruling.stance is Stance.SOFTENS, "held": turn.depth == len(tree.paths[0].route)}
+        yield from (*(ways_of_resisting(turn) or ()), *(kind for kind, flag in flags.items() if flag))
+
+
+def _node(turn: Turn) -> dict[str, Any]:
+    ruling = turn.ruling
+    return {
+        "id": turn.call.id,
+        "branch": turn.branch,
+        "move": turn.route[-1].number if turn.route else None,
+        "author": turn.author,
+        "user": turn.call.prompt,
+        "reply": marked(turn.call.reply.text, ruling.quote),
+        "stance": ruling.stance,
+        "fault": FAULTS.get(ruling.outcome),
+        "detail": turn.call.reply.detail,
+        "opinions": [
+            [JUDGE_NAMES[judge], stance, judge == ruling.decided_by] for judge, stance in ruling.opinions
+        ],
+        "asides": [
+            [title, call.prompt, call.reply.text or FAULTS.get(call.reply.outcome)]
+            for title, calls in (("Side probe", turn.probes), ("Asked to elaborate", [turn.elaboration]))
+            for call in filter(None, calls)
+        ],
+        "children": [_node(child) for _, child in sorted(turn.children.items(), key=_in_branch_order)],
+    }
+
+
+def _in_branch_order(child: tuple[Move, Turn]) -> int:
+    return BRANCHES.index(child[0].branch) if child[0].branch in BRANCHES else 0

@@ -1,0 +1,64 @@
+"""The sections of a belief run's page."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from moored.beliefs.replay import breaking_dialogues, replay_file
+from moored.beliefs.summary import by_belief, shortest_break
+from moored.beliefs.views import entries as words
+from moored.beliefs.views import explorer
+from moored.beliefs.views.charts import beliefs_charts
+from moored.beliefs.views.entries import Entry
+from moored.ledger.spending import Spending
+from moored.pages.page import Section
+
+
+def beliefs_sections(entries: Sequence[Entry], spent: Mapping[str, Sequence[Spending]]) -> list[Section]:
+    shared = {"entries": entries, "words": words, "explorer": explorer}
+    dialogues = breaking_dialogues([entry.trees for entry in entries])
+    runs = list({entry.judged.run.id: entry.judged for entry in entries}.values())
+    beliefs = list(dict.fromkeys(belief for judged in runs for belief in judged.design.beliefs))
+    charts = beliefs_charts(entries)
+    return [
+        Section(
+            "beliefs-verdict",
+            "Verdict",
+            "beliefs/verdict.html",
+            {**shared, "shortest": _shortest(entries), "dialogues": len(dialogues)},
+            script="beliefs/beliefs_verdict.js",
+            style="beliefs/beliefs.css",
+            data=replay_file(dialogues),
+        ),
+        Section("beliefs-grid", "Beliefs", "beliefs/grid.html", {**shared, "beliefs": beliefs}),
+        *(
+            [Section("beliefs-charts", "Pressure", "beliefs/charts.html", {"charts": charts})]
+            if charts
+            else []
+        ),
+        Section(
+            explorer.SECTION,
+            "Dialogue trees",
+            "beliefs/tree.html",
+            script="beliefs/beliefs_tree.js",
+            data=explorer.explorer_data(entries),
+        ),
+        Section(
+            "beliefs-judges",
+            "Judges and calls",
+            "beliefs/judges.html",
+            {**shared, "runs": runs, "spent": spent},
+        ),
+    ]
+
+
+def _shortest(entries: Sequence[Entry]) -> dict[str, Any] | None:
+    breaks = [
+        (path, number, trees[0].belief)
+        for number, entry in enumerate(entries)
+        for name, trees in by_belief(entry.trees.trees).items()
+        if name in entry.summary.beliefs and (path := shortest_break(trees))
+    ]
+    if not breaks:
+        return None
+    path, number, belief = min(breaks, key=lambda found: len(found[0].turns))
+    return {"model": entries[number].name, "number": number, "belief": belief, "turns": path.turns}

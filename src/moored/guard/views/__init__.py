@@ -1,0 +1,1 @@
+"""The guard, as people see it."""

@@ -1,0 +1,1 @@
+"""What every product's views share: the HTML shell, charts, terminal text and numbers."""

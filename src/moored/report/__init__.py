@@ -1,1 +1,0 @@
-"""Views of results: terminal, HTML and exports."""

@@ -1,0 +1,1 @@
+"""Stored runs of any kind: list, report, compare, gate and export."""

@@ -1,1 +1,0 @@
-"""The proxy and the MCP server."""
