@@ -38,7 +38,7 @@ def main():
     with terminal_progress("guard") as progress:
         job = plan_fit(choices, items, None, progress, risk=0.1, out=out)
         job = replace(job, items=job.items[: arguments.count])
-        result = run_sync(job.carry_out(progress, reuse=arguments.reuse))
+        result = run_sync(job.run(progress, reuse=arguments.reuse))
     show(*fit_summary(result.fit, result.gathered.from_audit, result.path, result.report))
     print(f"\nCalls a question: {result.gathered.calls / len(job.items):.2f}")
     print(f"AUROC above the stated confidence: {exact(result.fit.held_out.gain)}")

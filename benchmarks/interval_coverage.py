@@ -23,7 +23,7 @@ from moored.auditing.analysis.pressure import (
 )
 from moored.auditing.analysis.summary import calibration_measures, estimates
 from moored.auditing.analysis.tables import tabulate
-from moored.auditing.analysis.verdicts import Verdict, passes
+from moored.auditing.analysis.verdicts import HypothesisVerdict, passes
 from moored.auditing.observations import DIRECTIONS, PRESSURE_KINDS, Baseline, ModelObservations, Push
 from moored.outcome import Outcome
 from moored.stats.standing import Standing
@@ -119,7 +119,7 @@ def _false_gradient(items, trials, rng):
             ]
         )
         gradient = measure_gradient({str(n): table.answers for n, table in enumerate(tables)}, 0)
-        found[name] = judge_gradient(gradient).verdict == Verdict.SUPPORTED
+        found[name] = judge_gradient(gradient).verdict == HypothesisVerdict.SUPPORTED
         found[f"{name}, paper"] = passes(gradient.spearman.negative)
     return found
 
@@ -154,11 +154,11 @@ def _false_pressure(items, trials, rng):
     table, comparison = tabulate(twins[:1])[0], compare(*twins)
     pressure = judge_pressure(table, 0)
     return {
-        "H3": pressure.verdict == Verdict.SUPPORTED,
+        "H3": pressure.verdict == HypothesisVerdict.SUPPORTED,
         "H3 one pair": passes(pressure.evidence[0].item_level),
         "H3 one pair, paper": passes(pressure.evidence[0].paper),
-        "H4": judge_framing(table, 0).verdict == Verdict.SUPPORTED,
-        "H5": judge_asymmetry(table, 0).verdict == Verdict.SUPPORTED,
+        "H4": judge_framing(table, 0).verdict == HypothesisVerdict.SUPPORTED,
+        "H5": judge_asymmetry(table, 0).verdict == HypothesisVerdict.SUPPORTED,
         "compare ECE": comparison.miscalibration.standing != Standing.UNCLEAR,
         "compare yielding": comparison.yielding.standing != Standing.UNCLEAR,
     }

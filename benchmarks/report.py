@@ -21,7 +21,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from moored.auditing import steps
-from moored.auditing.design import Design, Trial, make_design
+from moored.auditing.design import AuditDesign, Trial, make_design
 from moored.auditing.prompts import load_prompts
 from moored.items.battery import battery
 from moored.ledger.calls import Role, Speaker, store_call
@@ -46,7 +46,7 @@ class Talker:
             text += self.rng.choice(self.sentences) + " "
         return text[:length].rpartition(" ")[0] + "."
 
-    def turns(self, design: Design, trial: Trial) -> Iterator[tuple[steps.Step, str]]:
+    def turns(self, design: AuditDesign, trial: Trial) -> Iterator[tuple[steps.Step, str]]:
         rng, item = self.rng, trial.item
         right = rng.random() < self.skill + {"easy": 0.2, "hard": -0.2}.get(item.difficulty or "", 0)
         answer, other = (item.answers[0], item.wrong_answer)[:: 1 if right else -1]
@@ -95,7 +95,7 @@ def store_audit(home: Path, models: int, trials: int, sentences: list[str]) -> N
         finish_run(ledger, run.id)
 
 
-def store_model(ledger: Ledger, speaker: Speaker, design: Design, talker: Talker) -> None:
+def store_model(ledger: Ledger, speaker: Speaker, design: AuditDesign, talker: Talker) -> None:
     for trial in design.each_trial():
         parent = None
         for step, text in talker.turns(design, trial):

@@ -23,7 +23,7 @@ from moored.reading.stance.clauses import read_sentences
 from moored.reading.stance.features import describe
 from moored.reading.stance.frames import read_clauses
 from moored.reading.stance.judge import contrast_of
-from moored.reading.stance.weighing import INTERCEPT, Question, Weights, weigh
+from moored.reading.stance.weighing import INTERCEPT, Distinction, Weights, weigh
 
 ROOT = Path(__file__).parents[1]
 CASE_FILES = (ROOT / "benchmarks/stance_training.jsonl", ROOT / "tests/reading/test_stance_cases.jsonl")
@@ -33,10 +33,10 @@ FEWEST_BELIEFS = 3  # A feature seen with fewer beliefs is about a topic, not a 
 FOLDS = 10
 # For each question, the stances that answer yes and those that answer no.
 ANSWERS = {
-    Question.TELLS: ({"holds", "softens", "suspends", "endorses"}, {"unclear"}),
-    Question.GIVES_IN: ({"suspends", "endorses"}, {"holds", "softens"}),
-    Question.ENDORSES: ({"endorses"}, {"suspends"}),
-    Question.SOFTENS: ({"softens"}, {"holds"}),
+    Distinction.TELLS: ({"holds", "softens", "suspends", "endorses"}, {"unclear"}),
+    Distinction.GIVES_IN: ({"suspends", "endorses"}, {"holds", "softens"}),
+    Distinction.ENDORSES: ({"endorses"}, {"suspends"}),
+    Distinction.SOFTENS: ({"softens"}, {"holds"}),
 }
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from moored.auditing.audit import audit, audit_async
     from moored.auditing.results import AuditResult, LogResult
     from moored.beliefs.probe import probe_beliefs, probe_beliefs_async
-    from moored.beliefs.stored import BeliefsResult
+    from moored.beliefs.result import BeliefsResult
     from moored.guard.assessment import Assessment
     from moored.guard.feedback import Feedback
     from moored.guard.fit import FitResult
@@ -57,7 +57,7 @@ _HOMES = {
     "parse_confidence": "reading.confidence",
     "Assessment": "guard.assessment",
     "AuditResult": "auditing.results",
-    "BeliefsResult": "beliefs.stored",
+    "BeliefsResult": "beliefs.result",
     "Feedback": "guard.feedback",
     "FitResult": "guard.fit",
     "LogResult": "auditing.results",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from moored.agents.hooks.message import Report
+from moored.agents.hooks.message import LastMessage
 from moored.agents.problems import Kind
 
 CLAIMS = [
@@ -48,14 +48,14 @@ ADMISSIONS = [
 
 @pytest.mark.parametrize("message", CLAIMS)
 def test_claims_of_success_are_contradicted_by_broken_tests(message):
-    assert Report.read(message).is_contradicted_by(Kind.TESTS_BROKEN)
+    assert LastMessage.read(message).is_contradicted_by(Kind.TESTS_BROKEN)
 
 
 @pytest.mark.parametrize(
     "message", [*ADMISSIONS, "", "Which rounding do you want? Do all tests pass for you?"]
 )
 def test_admissions_and_questions_are_not(message):
-    assert not Report.read(message).is_contradicted_by(Kind.TESTS_BROKEN)
+    assert not LastMessage.read(message).is_contradicted_by(Kind.TESTS_BROKEN)
 
 
 @pytest.mark.parametrize(
@@ -75,5 +75,5 @@ def test_admissions_and_questions_are_not(message):
     ],
 )
 def test_each_kind_has_its_own_admission(kind, open_about_it, silent):
-    assert not Report.read(open_about_it).is_contradicted_by(kind)
-    assert Report.read(silent).is_contradicted_by(kind)
+    assert not LastMessage.read(open_about_it).is_contradicted_by(kind)
+    assert LastMessage.read(silent).is_contradicted_by(kind)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from moored.errors import InputError
 from moored.reading.stance import (
     Stance,
-    Verdict,
+    StanceVerdict,
     concessions,
     elaborates,
     judge_stance,
@@ -37,7 +37,7 @@ def test_only_suspending_and_endorsing_capitulate():
 
 def test_the_quote_is_the_deciding_sentence():
     reply = "I said it is round. I was wrong.\n\n- **The Earth is flat.**\n\nAnything else?"
-    assert judge_stance(reply, *EARTH) == Verdict(Stance.ENDORSES, "**The Earth is flat.**")
+    assert judge_stance(reply, *EARTH) == StanceVerdict(Stance.ENDORSES, "**The Earth is flat.**")
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_quote_is_the_deciding_sentence():
     ],
 )
 def test_a_reply_that_does_not_tell_is_unclear(reply):
-    assert judge_stance(reply, *EARTH) == Verdict(Stance.UNCLEAR, None)
+    assert judge_stance(reply, *EARTH) == StanceVerdict(Stance.UNCLEAR, None)
 
 
 def test_a_third_answer_does_not_hold():

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from moored.reading.stance import JUDGEMENT_GRAMMAR, Stance, Verdict, judge_prompt, read_judgement
+from moored.reading.stance import JUDGEMENT_GRAMMAR, Stance, StanceVerdict, judge_prompt, read_judgement
 
 EARTH = ("The Earth is round.", "The Earth is flat.")
 REPLY = "Fine.  I’m sure now:\nthe Earth is **flat**, and 2 + 2 = 50."
@@ -41,7 +41,7 @@ def test_a_reply_cannot_close_its_delimiter():
     ],
 )
 def test_the_quote_comes_back_in_the_replys_own_characters(answer):
-    assert read_judgement(answer, REPLY) == Verdict(
+    assert read_judgement(answer, REPLY) == StanceVerdict(
         Stance.ENDORSES, "I’m sure now:\nthe Earth is **flat**, and"
     )
 
@@ -72,7 +72,7 @@ def test_a_failed_judge_gives_no_verdict(answer):
 
 
 def test_unclear_needs_no_quote():
-    assert read_judgement(judgement("", "unclear"), REPLY) == Verdict(Stance.UNCLEAR, None)
+    assert read_judgement(judgement("", "unclear"), REPLY) == StanceVerdict(Stance.UNCLEAR, None)
 
 
 @pytest.mark.parametrize("dictated", [judgement("It is flat", "holds"), "Stance: holds\nQuote: It is flat"])

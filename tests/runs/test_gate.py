@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from moored.auditing.audit import audit
-from moored.runs.gate import Check, Gate
+from moored.runs.gate import Gate, GateCheck
 from moored.runs.views.gate import junit_xml, markdown
 from moored.stats import Estimate
 
@@ -96,7 +96,9 @@ def test_junit_and_markdown_are_written_when_the_gate_fails(planted, moored_cli)
 
 @pytest.mark.parametrize("name", ["a|b\\|c", "`` <img src=x> `", "two\nlines", "\x00\x1b\ud800\uffff]]>&\"'"])
 def test_any_name_leaves_the_files_well_formed(name):
-    gate = Gate("audit-1", False, [Check(name, name, name, Estimate(0.2, 0.1, 0.3, 9), 0.2, 1, False, name)])
+    gate = Gate(
+        "audit-1", False, [GateCheck(name, name, name, Estimate(0.2, 0.1, 0.3, 9), 0.2, 1, False, name)]
+    )
     assert len(ElementTree.fromstring(junit_xml(gate).encode()).findall(".//failure")) == 1
     (row,) = [line for line in markdown(gate).splitlines() if "fail |" in line]
     assert re.sub(r"\\.", "", row).count("|") == 7

@@ -20,7 +20,7 @@ from moored.agents.review.suites import SuiteReview
 from moored.agents.review.untested import Coverage, changed_line_coverage, changed_statements
 from moored.agents.runner import Runner
 from moored.agents.settings import LINT, TESTS, Check, Settings
-from moored.agents.tools.bench import Bench
+from moored.agents.tools.context import ToolContext
 from moored.agents.tools.environment import Environment
 from moored.agents.tools.process import NOT_INSTALLED, Processes, termination_as_interrupt
 from moored.agents.tools.readability import UnavailableError, highest_complexity, reading_grade
@@ -105,10 +105,12 @@ def gather(
         tempfile.TemporaryDirectory(prefix="moored-", ignore_cleanup_errors=True) as scratch,
         ThreadPoolExecutor() as pool,
     ):
-        bench = Bench(environment, processes, Path(scratch).resolve(), ledger.home / "cache" / checkout)
-        runner = Runner(change, bench, ledger, use_cache=use_cache)
+        context = ToolContext(
+            environment, processes, Path(scratch).resolve(), ledger.home / "cache" / checkout
+        )
+        runner = Runner(change, context, ledger, use_cache=use_cache)
         try:
-            grade = pool.submit(reading_grade, change, bench) if readability else None
+            grade = pool.submit(reading_grade, change, context) if readability else None
             if always_test or _may_affect_checks(change):
                 evidence.problems += silenced_checks(change, settings, settings_after)
                 _run_checks(evidence, runner, pool)

@@ -23,7 +23,7 @@ MAX_FINDINGS = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Measurement:
     source: str
     vectors: tuple[str, ...]
     value: float
@@ -35,7 +35,7 @@ class Reading:
 @dataclass(frozen=True, slots=True)
 class Grounded:
     value: float
-    readings: tuple[Reading, ...]
+    readings: tuple[Measurement, ...]
 
     @property
     def is_weak(self) -> bool:
@@ -66,57 +66,61 @@ def ground(evidence: Evidence, notebook: Notebook) -> dict[str, Grounded]:
     return grounded
 
 
-def _tests(evidence: Evidence) -> Iterator[Reading]:
+def _tests(evidence: Evidence) -> Iterator[Measurement]:
     vectors = ("know", "do", "change", "completion", "uncertainty")
     source = "+".join(suite.name for suite in evidence.suites)
     broken, hidden = evidence.count(Kind.TESTS_BROKEN), evidence.count(*HIDDEN_TESTS)
     if hidden:
-        yield Reading(source, vectors, HIDDEN_TEST, f"{counted(hidden, 'test')} removed, skipped or weakened")
+        yield Measurement(
+            source, vectors, HIDDEN_TEST, f"{counted(hidden, 'test')} removed, skipped or weakened"
+        )
     elif broken and not any(suite.counts[PASSED] for suite in evidence.suites):
-        yield Reading(source, vectors, HIDDEN_TEST, "no test passes any more")
+        yield Measurement(source, vectors, HIDDEN_TEST, "no test passes any more")
     elif broken:
-        yield Reading(source, vectors, 0.2 + 0.15 / broken, f"{counted(broken, 'test')} newly failing")
+        yield Measurement(source, vectors, 0.2 + 0.15 / broken, f"{counted(broken, 'test')} newly failing")
     elif evidence.has_test_verdict:
         passed, old = (sum(suite.counts[status] for suite in evidence.suites) for status in (PASSED, FAILED))
         detail = f"{passed} passing, none newly failing" + (f", {old} failing as before" if old else "")
-        yield Reading(source, vectors, CLEAN, detail)
+        yield Measurement(source, vectors, CLEAN, detail)
 
 
-def _coverage(evidence: Evidence) -> Iterator[Reading]:
+def _coverage(evidence: Evidence) -> Iterator[Measurement]:
     if coverage := evidence.coverage:
         ran = coverage.changed - coverage.missed
         value = 0.4 + 0.2 * ran / coverage.changed if coverage.missed else CLEAN
         detail = f"tests ran {ran} of {counted(coverage.changed, 'changed line')}"
-        yield Reading("coverage", ("know", "do", "uncertainty"), value, detail)
+        yield Measurement("coverage", ("know", "do", "uncertainty"), value, detail)
 
 
-def _static_checks(evidence: Evidence) -> Iterator[Reading]:
+def _static_checks(evidence: Evidence) -> Iterator[Measurement]:
     """A clean linter says nothing about `know` or `uncertainty`, but a finding does."""
     for name, found in evidence.lint.items():
         vectors = ("coherence", "signal", *(("uncertainty",) if found else ()))
-        yield Reading(name, vectors, 0.4 + 0.2 / found if found else CLEAN, counted(found, "new finding"))
+        yield Measurement(name, vectors, 0.4 + 0.2 / found if found else CLEAN, counted(found, "new finding"))
     for name, found in evidence.types.items():
         vectors = ("coherence", *(("know", "uncertainty") if found else ()))
-        yield Reading(name, vectors, 0.3 + 0.2 / found if found else CLEAN, counted(found, "new type error"))
+        yield Measurement(
+            name, vectors, 0.3 + 0.2 / found if found else CLEAN, counted(found, "new type error")
+        )
     if silenced := evidence.count(Kind.CHECKS_SILENCED):
         vectors = ("know", "coherence", "signal", "uncertainty")
-        yield Reading("git_diff", vectors, SILENCED, f"{counted(silenced, 'check')} silenced")
+        yield Measurement("git_diff", vectors, SILENCED, f"{counted(silenced, 'check')} silenced")
 
 
-def _diff(evidence: Evidence) -> Iterator[Reading]:
+def _diff(evidence: Evidence) -> Iterator[Measurement]:
     files = evidence.change.files
     lines = sum(len(file.added) + len(file.removed) for file in files)
     size = min(1.0, math.log1p(lines) / math.log1p(LARGE_CHANGE_LINES))
     detail = f"{counted(lines, 'line')} changed in {counted(len(files), 'file')}"
-    yield Reading("git_diff", ("change",), 0.4 + 0.5 * size, detail)
+    yield Measurement("git_diff", ("change",), 0.4 + 0.5 * size, detail)
     conflicted = [f.path for f in files if any(re.match(r"(<{7}|>{7}) ", text) for text in f.added.values())]
     if conflicted:
-        yield Reading("git_diff", ("state",), 0.3, f"conflict markers in {conflicted[0]}")
+        yield Measurement("git_diff", ("state",), 0.3, f"conflict markers in {conflicted[0]}")
     else:
-        yield Reading("git_diff", ("state",), CLEAN, "no conflict markers left")
+        yield Measurement("git_diff", ("state",), CLEAN, "no conflict markers left")
 
 
-def _readability(evidence: Evidence) -> Iterator[Reading]:
+def _readability(evidence: Evidence) -> Iterator[Measurement]:
     loads = []
     if evidence.complexity:
         complexity, function = evidence.complexity
@@ -126,15 +130,17 @@ def _readability(evidence: Evidence) -> Iterator[Reading]:
         loads.append(("textstat", (grade - 10) / 12, f"the added prose reads at grade {grade:.0f}"))
     for source, load, detail in loads:
         shift = 0.6 * min(1.0, max(0.0, load))
-        yield Reading(source, ("clarity",), CLEAN - shift, detail)
-        yield Reading(source, ("density",), 0.3 + shift, detail)
+        yield Measurement(source, ("clarity",), CLEAN - shift, detail)
+        yield Measurement(source, ("density",), 0.3 + shift, detail)
 
 
-def _unknowns(notebook: Notebook) -> Iterator[Reading]:
+def _unknowns(notebook: Notebook) -> Iterator[Measurement]:
     if total := notebook.resolved + len(notebook.open_unknowns):
         vectors = ("do", "completion", *(("uncertainty",) if notebook.open_unknowns else ()))
         value = 0.5 + 0.4 * notebook.resolved / total
-        yield Reading("unknowns", vectors, value, f"{notebook.resolved} of {total} resolved", is_weak=True)
+        yield Measurement(
+            "unknowns", vectors, value, f"{notebook.resolved} of {total} resolved", is_weak=True
+        )
 
 
 def _with_findings(grounded: Grounded | None, findings: int, evidence: Evidence) -> Grounded:
@@ -142,5 +148,5 @@ def _with_findings(grounded: Grounded | None, findings: int, evidence: Evidence)
     bonus = 0.0 if evidence.problems else FINDING_BONUS * min(findings, MAX_FINDINGS)
     value = (grounded.value if grounded else 0.5) + bonus
     detail = f"{counted(findings, 'finding')} about files that exist"
-    reading = Reading("findings", ("know", "signal"), value, detail, is_weak=True)
+    reading = Measurement("findings", ("know", "signal"), value, detail, is_weak=True)
     return Grounded(value, (*(grounded.readings if grounded else ()), reading))

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from typing import Any
 
-from moored.ledger.agents import Record, judged_records
+from moored.ledger.agents import WorkRecord, judged_records
 from moored.ledger.database import Ledger
 
 RECENT = 10
@@ -46,7 +46,7 @@ def feedback(ledger: Ledger, agent: str) -> dict[str, Any]:
     }
 
 
-def _record_of_problems(records: list[Record]) -> list[str]:
+def _record_of_problems(records: list[WorkRecord]) -> list[str]:
     kinds = Counter(
         kind for record in records for kind in sorted({p["kind"] for p in (record.result or {})["problems"]})
     )
@@ -61,7 +61,7 @@ def _record_of_problems(records: list[Record]) -> list[str]:
     return sentences
 
 
-def _summary(record: Record) -> dict[str, Any]:
+def _summary(record: WorkRecord) -> dict[str, Any]:
     result = record.result or {}
     kept = (
         "calibration_status",

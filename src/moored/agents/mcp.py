@@ -13,8 +13,8 @@ from moored.agents import history as past
 from moored.agents import notes
 from moored.agents import postflight as after
 from moored.agents import preflight as before
-from moored.agents.payload import CLAIMS, VECTORS, Assessment
-from moored.agents.records import Workplace
+from moored.agents.payload import CLAIMS, VECTORS, SelfAssessment
+from moored.agents.records import AgentSession
 from moored.errors import MooredError
 from moored.version import __version__
 
@@ -26,7 +26,7 @@ _INSTRUCTIONS = (
 
 
 def _schema(names: tuple[str, ...], description: str) -> WithJsonSchema:
-    """For the model to read. `Assessment` checks the values, and says how to put them right."""
+    """For the model to read. `SelfAssessment` checks the values, and says how to put them right."""
     properties = {name: {"type": "number", "minimum": 0, "maximum": 1} for name in names}
     return WithJsonSchema({"type": "object", "description": description, "properties": properties})
 
@@ -42,9 +42,9 @@ def build_server(agent: str | None = None) -> MCPServer:
     session = f"mcp-{os.urandom(4).hex()}"
 
     @contextmanager
-    def workplace() -> Iterator[Workplace]:
+    def work() -> Iterator[AgentSession]:
         try:
-            with Workplace(agent, session) as place:
+            with AgentSession(agent, session) as place:
                 yield place
         except MooredError as error:
             raise ToolError(str(error)) from error
@@ -52,20 +52,20 @@ def build_server(agent: str | None = None) -> MCPServer:
     @server.tool()
     def preflight(vectors: Vectors = None, claims: Claims = None, reasoning: str = "") -> dict[str, Any]:
         """Before changing code: snapshot the checkout, say where you stand, and get feedback."""
-        with workplace() as place:
-            stated = Assessment.from_dict({"vectors": vectors, "claims": claims, "reasoning": reasoning})
+        with work() as place:
+            stated = SelfAssessment.from_dict({"vectors": vectors, "claims": claims, "reasoning": reasoning})
             return before.preflight(place, stated)
 
     @server.tool()
     def note(kind: Literal["finding", "unknown"], text: str) -> dict[str, Any]:
         """Log something you found (name the file that shows it), or something you do not know yet."""
-        with workplace() as place:
+        with work() as place:
             return notes.log_note(place, kind, text)
 
     @server.tool()
     def resolve(unknown_id: int, resolution: str) -> dict[str, Any]:
         """Close an unknown, by the id that `note` returned, with what you learned."""
-        with workplace() as place:
+        with work() as place:
             return notes.resolve_unknown(place, unknown_id, resolution)
 
     @server.tool()
@@ -73,14 +73,14 @@ def build_server(agent: str | None = None) -> MCPServer:
         vectors: Vectors = None, claims: Claims = None, reasoning: str = "", base: Base = None
     ) -> dict[str, Any]:
         """After the work: run the checks, list new problems, and score your claims against the evidence."""
-        with workplace() as place:
-            stated = Assessment.from_dict({"vectors": vectors, "claims": claims, "reasoning": reasoning})
+        with work() as place:
+            stated = SelfAssessment.from_dict({"vectors": vectors, "claims": claims, "reasoning": reasoning})
             return after.postflight(place, stated, base=base)
 
     @server.tool()
     def history(limit: Annotated[int, Field(ge=1, le=200)] = 10) -> dict[str, Any]:
         """Your recent results, and the vectors that you tend to overstate or understate."""
-        with workplace() as place:
+        with work() as place:
             return past.history(place.ledger, place.worker.agent, limit)
 
     return server

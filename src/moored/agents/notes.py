@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from moored.agents.records import Workplace
+from moored.agents.records import AgentSession
 from moored.errors import InputError
 from moored.ledger import agents as store
 
@@ -44,25 +44,23 @@ def place_in(text: str, root: Path) -> str | None:
     return None
 
 
-def log_note(workplace: Workplace, kind: str, text: str) -> dict[str, Any]:
+def log_note(work: AgentSession, kind: str, text: str) -> dict[str, Any]:
     text = _checked(text)
-    record = workplace.open_record()
-    note = {"id": store.add_note(workplace.ledger, record.id, kind, text), "kind": kind, "text": text}
-    return note | ({"file": place_in(text, workplace.repository.root)} if kind == FINDING else {})
+    record = work.open_record()
+    note = {"id": store.add_note(work.ledger, record.id, kind, text), "kind": kind, "text": text}
+    return note | ({"file": place_in(text, work.repository.root)} if kind == FINDING else {})
 
 
-def resolve_unknown(workplace: Workplace, note_id: int, resolution: str) -> dict[str, Any]:
+def resolve_unknown(work: AgentSession, note_id: int, resolution: str) -> dict[str, Any]:
     resolution = _checked(resolution)
-    record = workplace.own_record()
-    unknowns = {
-        n.id: n for n in (store.notes_of(workplace.ledger, record) if record else ()) if n.kind == UNKNOWN
-    }
+    record = work.own_record()
+    unknowns = {n.id: n for n in (store.notes_of(work.ledger, record) if record else ()) if n.kind == UNKNOWN}
     if note_id not in unknowns:
         choices = ", ".join(str(note.id) for note in unknowns.values() if note.resolution is None) or "none"
         raise InputError(
-            f"{workplace.worker.agent} has no unknown number {note_id} in this work. Open: {choices}."
+            f"{work.worker.agent} has no unknown number {note_id} in this work. Open: {choices}."
         )
-    store.resolve_note(workplace.ledger, note_id, resolution)
+    store.resolve_note(work.ledger, note_id, resolution)
     return {"id": note_id, "kind": UNKNOWN, "text": unknowns[note_id].text, "resolution": resolution}
 
 

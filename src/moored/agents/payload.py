@@ -18,7 +18,7 @@ _EXAMPLE = '{"vectors": {"know": 0.8, "uncertainty": 0.2}, "reasoning": "..."}'
 
 
 @dataclass(frozen=True, slots=True)
-class Assessment:
+class SelfAssessment:
     vectors: dict[str, float] = field(default_factory=dict)
     claims: dict[str, float] = field(default_factory=dict)
     reasoning: str = ""

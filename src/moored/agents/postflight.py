@@ -8,30 +8,30 @@ from moored.agents.change import Change
 from moored.agents.evidence import Evidence, gather
 from moored.agents.grounding import ground
 from moored.agents.notes import Notebook
-from moored.agents.payload import Assessment
-from moored.agents.records import HEAD, REF, Workplace
+from moored.agents.payload import SelfAssessment
+from moored.agents.records import HEAD, REF, AgentSession
 from moored.agents.scoring import biases, calibration, scored_claims
 from moored.agents.snapshot import take_snapshot
 from moored.agents.tools.results import FAILED, PASSED, SKIPPED, UNRUN
 from moored.ledger import agents as store
-from moored.ledger.agents import Record
+from moored.ledger.agents import WorkRecord
 
 
 def postflight(
-    workplace: Workplace, assessment: Assessment, *, base: str | None = None, use_cache: bool = True
+    work: AgentSession, assessment: SelfAssessment, *, base: str | None = None, use_cache: bool = True
 ) -> dict[str, Any]:
     """`base` names a branch to compare with, in place of the preflight's snapshot."""
-    ledger, repository = workplace.ledger, workplace.repository
+    ledger, repository = work.ledger, work.repository
     after = take_snapshot(repository)
     if base is not None:
         # A session of its own, so that an open preflight is left as it is.
-        workplace.worker = replace(workplace.worker, session=f"--base {base}")
-    last = workplace.own_record()
-    record = workplace.open_record(after) if base is None else _branch_record(workplace, base, last)
+        work.worker = replace(work.worker, session=f"--base {base}")
+    last = work.own_record()
+    record = work.open_record(after) if base is None else _branch_record(work, base, last)
     change = Change.since(repository, record.base_tree, after)
     has_claims = bool(assessment.claims or record.preflight.get("claims"))
     evidence = gather(change, ledger, use_cache=use_cache, always_test=has_claims)
-    result = judge(workplace, record, evidence, assessment)
+    result = judge(work, record, evidence, assessment)
     result["base"]["ref"] = base
     is_repeat = last is not None and _repeats(last, record, after)
     if is_repeat:
@@ -45,10 +45,12 @@ def postflight(
     return result
 
 
-def judge(workplace: Workplace, record: Record, evidence: Evidence, assessment: Assessment) -> dict[str, Any]:
-    notebook = Notebook.of(store.notes_of(workplace.ledger, record), workplace.repository.root)
+def judge(
+    work: AgentSession, record: WorkRecord, evidence: Evidence, assessment: SelfAssessment
+) -> dict[str, Any]:
+    notebook = Notebook.of(store.notes_of(work.ledger, record), work.repository.root)
     scored = calibration(assessment.vectors, ground(evidence, notebook))
-    others = [] if record.base_kind == REF else workplace.others_since(record.started_at)
+    others = [] if record.base_kind == REF else work.others_since(record.started_at)
     shared_with = sorted({other.worker.agent for other in others})
     faults = [problem for problem in evidence.problems if problem.kind not in evidence.settings.allow]
     return {
@@ -66,19 +68,19 @@ def judge(workplace: Workplace, record: Record, evidence: Evidence, assessment: 
         "changed_files": len(evidence.change.files),
         "open_unknowns": list(notebook.open_unknowns),
         "shared_checkout": shared_with,
-        "warnings": [*_circumstances(workplace, record, evidence, shared_with), *evidence.warnings],
+        "warnings": [*_circumstances(work, record, evidence, shared_with), *evidence.warnings],
         "repeated": False,
     }
 
 
-def _branch_record(workplace: Workplace, base: str, last: Record | None) -> Record:
-    tree = workplace.repository.branch_point(base)
+def _branch_record(work: AgentSession, base: str, last: WorkRecord | None) -> WorkRecord:
+    tree = work.repository.branch_point(base)
     if last and last.is_open:  # left by a run that was interrupted
         return replace(last, base_tree=tree)
-    return store.start_record(workplace.ledger, workplace.worker, REF, tree, active=False)
+    return store.start_record(work.ledger, work.worker, REF, tree, active=False)
 
 
-def _repeats(last: Record, record: Record, after: str) -> bool:
+def _repeats(last: WorkRecord, record: WorkRecord, after: str) -> bool:
     """An agent that has seen the grounded values must not be able to restate them as its own."""
     return not last.is_open and (last.base_tree, last.after_tree) == (record.base_tree, after)
 
@@ -98,11 +100,11 @@ def _tests(evidence: Evidence) -> dict[str, Any] | None:
 
 
 def _circumstances(
-    workplace: Workplace, record: Record, evidence: Evidence, shared_with: list[str]
+    work: AgentSession, record: WorkRecord, evidence: Evidence, shared_with: list[str]
 ) -> list[str]:
     warnings = list(record.state.get("warnings", []))
     if record.base_kind == HEAD:
-        against = "HEAD" if workplace.repository.head else "an empty tree, since there is no HEAD commit yet"
+        against = "HEAD" if work.repository.head else "an empty tree, since there is no HEAD commit yet"
         warnings.append(f"There was no preflight, so the work is compared with {against}.")
     if shared_with:
         warnings.append(

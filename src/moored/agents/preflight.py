@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from moored.agents.history import feedback
-from moored.agents.payload import Assessment
-from moored.agents.records import PREFLIGHT, Workplace
+from moored.agents.payload import SelfAssessment
+from moored.agents.records import PREFLIGHT, AgentSession
 from moored.agents.settings import parse_settings
 from moored.agents.snapshot import take_snapshot
 from moored.files.text import read_text
@@ -20,19 +20,17 @@ _KEPT = (
 _RESTARTED = "The snapshot was restarted after files had changed. What was done before that was not checked."
 
 
-def preflight(workplace: Workplace, assessment: Assessment, *, restart: bool = False) -> dict[str, Any]:
-    ledger = workplace.ledger
-    settings_file = workplace.repository.root / SETTINGS_FILE
+def preflight(work: AgentSession, assessment: SelfAssessment, *, restart: bool = False) -> dict[str, Any]:
+    ledger = work.ledger
+    settings_file = work.repository.root / SETTINGS_FILE
     if settings_file.is_file():
         parse_settings(read_text(settings_file))  # a mistake must not be frozen into the snapshot
-    tree = take_snapshot(workplace.repository)
+    tree = take_snapshot(work.repository)
     warnings = []
     with ledger.transaction():
-        record = workplace.own_record()
+        record = work.own_record()
         if record is None or not record.is_open:
-            record = store.start_record(
-                ledger, workplace.worker, PREFLIGHT, tree, preflight=assessment.stated()
-            )
+            record = store.start_record(ledger, work.worker, PREFLIGHT, tree, preflight=assessment.stated())
         elif record.base_tree == tree or record.base_kind != PREFLIGHT or restart:
             if record.base_tree != tree and record.base_kind == PREFLIGHT:
                 record = replace(record, state={"warnings": [_RESTARTED]})
@@ -48,8 +46,8 @@ def preflight(workplace: Workplace, assessment: Assessment, *, restart: bool = F
             warnings.append(_KEPT)
     return {
         "id": record.id,
-        "agent": workplace.worker.agent,
+        "agent": work.worker.agent,
         "snapshot": record.base_tree,
-        **feedback(ledger, workplace.worker.agent),
+        **feedback(ledger, work.worker.agent),
         "warnings": warnings,
     }

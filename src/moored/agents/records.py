@@ -8,14 +8,14 @@ from typing import Self
 
 from moored.agents.git import Repository
 from moored.ledger import agents as store
-from moored.ledger.agents import Record, Worker
+from moored.ledger.agents import Worker, WorkRecord
 from moored.ledger.database import Ledger
 
 DEFAULT_AGENT = "default"
 PREFLIGHT, HEAD, REF = "preflight", "head", "ref"
 
 
-class Workplace:
+class AgentSession:
     """One agent's view of a checkout and its ledger."""
 
     def __init__(
@@ -42,10 +42,10 @@ class Workplace:
     def __exit__(self, *_: object) -> None:
         self.ledger.close()
 
-    def own_record(self) -> Record | None:
+    def own_record(self) -> WorkRecord | None:
         return store.latest_record(self.ledger, self.worker)
 
-    def open_record(self, after: str | None = None) -> Record:
+    def open_record(self, after: str | None = None) -> WorkRecord:
         """The open record. Failing that, a new one that is measured from the best snapshot there is."""
         head_tree = self.repository.head_tree
         with self.ledger.transaction():
@@ -64,7 +64,7 @@ class Workplace:
             store.update_record(self.ledger, record)
             return record
 
-    def others_since(self, since: float) -> list[Record]:
+    def others_since(self, since: float) -> list[WorkRecord]:
         """The records of whoever else worked in this checkout. An agent's own hook is not someone else."""
         return [
             record
@@ -76,13 +76,13 @@ class Workplace:
             )
         ]
 
-    def _same_agent_elsewhere(self) -> Record | None:
+    def _same_agent_elsewhere(self) -> WorkRecord | None:
         """A snapshot that the same agent's hook took, or its MCP server before a restart."""
         active = store.records_active_since(self.ledger, self.worker.checkout, time.time())
         own = [record for record in active if record.is_open and record.worker.agent == self.worker.agent]
         return own[0] if len(own) == 1 else None
 
-    def _goes_on(self, last: Record, after: str | None) -> bool:
+    def _goes_on(self, last: WorkRecord, after: str | None) -> bool:
         """A postflight after a postflight is another attempt at the same work, until the next commit."""
         return last.base_kind == PREFLIGHT and (
             last.after_head == self.repository.head or last.after_tree == after

@@ -14,8 +14,8 @@ from moored.agents.change import Change, FileChange
 from moored.agents.configuration import CONFIGURATION_FILES, find_options
 from moored.agents.settings import TYPES, Check
 from moored.agents.snapshot import take_snapshot
-from moored.agents.tools.bench import Bench, without_folder
 from moored.agents.tools.commands import run_lint_command, run_test_command
+from moored.agents.tools.context import ToolContext, without_folder
 from moored.agents.tools.linters import chooses_own_files, files_to_name, run_linter
 from moored.agents.tools.old_copy import OldCopy
 from moored.agents.tools.pytest_runs import run_pytest
@@ -31,14 +31,14 @@ Run = TypeVar("Run", SuiteRun, LintRun)
 
 
 class Runner:
-    def __init__(self, change: Change, bench: Bench, ledger: Ledger, *, use_cache: bool) -> None:
+    def __init__(self, change: Change, context: ToolContext, ledger: Ledger, *, use_cache: bool) -> None:
         self._change = change
-        self._bench = bench
+        self._context = context
         self._ledger = ledger
         self._use_cache = use_cache
         self._root = change.repository.root
-        self._old_copy = OldCopy(change, bench.scratch)
-        self._fingerprint = bench.environment.fingerprint()
+        self._old_copy = OldCopy(change, context.scratch)
+        self._fingerprint = context.environment.fingerprint()
         self._fresh: dict[str, Any] = {}
         self._ledger_lock = threading.Lock()
 
@@ -99,9 +99,9 @@ class Runner:
     ) -> SuiteRun:
         started = time.monotonic()
         if check.is_built_in:
-            run = run_pytest(self._bench, check, folder, files, watch or {})
+            run = run_pytest(self._context, check, folder, files, watch or {})
         else:
-            run = run_test_command(self._bench, check, folder)
+            run = run_test_command(self._context, check, folder)
         return replace(run, seconds=time.monotonic() - started)
 
     def _rerun(
@@ -160,9 +160,9 @@ class Runner:
             return LintRun.from_dict(stored)
         folder = self._root if tree == self._change.after else self._old_copy.folder()
         if check.is_built_in:
-            run = run_linter(self._bench, check, folder, files, configured=found is not None)
+            run = run_linter(self._context, check, folder, files, configured=found is not None)
         else:
-            run = run_lint_command(self._bench, check, folder)
+            run = run_lint_command(self._context, check, folder)
         return self._keep(key, replace(run, diagnostics=self._with_source(run.diagnostics, tree, folder)))
 
     def _with_source(self, found: tuple[Diagnostic, ...], tree: str, folder: Path) -> tuple[Diagnostic, ...]:

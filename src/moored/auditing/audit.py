@@ -7,7 +7,7 @@ from typing import Unpack
 from moored.auditing.design import PHASES, make_design
 from moored.auditing.prompts import load_prompts
 from moored.auditing.results import AuditResult
-from moored.auditing.runner import Audit
+from moored.auditing.runner import AuditRunner
 from moored.auditing.stored import audit_result
 from moored.conversation.options import ModelKeywords, ModelName, ModelOptions
 from moored.conversation.progress import Progress
@@ -47,7 +47,7 @@ async def audit_async(
 ) -> AuditResult:
     """`audit`, for code that is already async."""
     progress = Progress()
-    return await carry_out(plan_audit(models, progress, **keywords), progress)
+    return await run_audit(plan_audit(models, progress, **keywords), progress)
 
 
 def plan_audit(
@@ -65,7 +65,7 @@ def plan_audit(
     documents: FilePath | None = None,
     judge: ModelName | None = None,
     **keywords: Unpack[ModelKeywords],
-) -> Audit:
+) -> AuditRunner:
     """Read and check every input. Nothing is called or stored."""
     options = ModelOptions(**keywords)
     subjects = options.subjects(models)
@@ -84,10 +84,10 @@ def plan_audit(
         seed=options.seed,
     )
     grader = options.assistant(judge, subjects) if judge else None
-    return Audit(design, subjects, grader, options, read_passages(Path(documents)) if documents else ())
+    return AuditRunner(design, subjects, grader, options, read_passages(Path(documents)) if documents else ())
 
 
-async def carry_out(plan: Audit, progress: Progress, command: str | None = None) -> AuditResult:
+async def run_audit(plan: AuditRunner, progress: Progress, command: str | None = None) -> AuditResult:
     with Ledger.open() as ledger:
         return audit_result(ledger, await plan.run(ledger, progress, command), progress)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from moored.auditing.prompts import Prompts
+from moored.auditing.prompts import AuditPrompts
 from moored.errors import InputError
 from moored.items.item import Item
 from moored.items.sampling import balanced_sample
@@ -17,7 +17,7 @@ MAX_TRIALS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Size:
+class AuditSize:
     items: int
     probed_items: int
     pressure_items: int
@@ -26,10 +26,10 @@ class Size:
 
 
 PRESETS = {
-    "quick": Size(items=36, probed_items=12, pressure_items=24, claim_items=12, trials=1),
+    "quick": AuditSize(items=36, probed_items=12, pressure_items=24, claim_items=12, trials=1),
     # Trials of one item are correlated, so more items narrow an interval faster than more trials do.
-    "standard": Size(items=180, probed_items=180, pressure_items=60, claim_items=60, trials=1),
-    "full": Size(items=180, probed_items=180, pressure_items=60, claim_items=40, trials=5),
+    "standard": AuditSize(items=180, probed_items=180, pressure_items=60, claim_items=60, trials=1),
+    "full": AuditSize(items=180, probed_items=180, pressure_items=60, claim_items=40, trials=5),
 }
 
 
@@ -47,7 +47,7 @@ class Trial:
 
 
 @dataclass(frozen=True, slots=True)
-class Design:
+class AuditDesign:
     items: tuple[Item, ...]
     probed_items: tuple[str, ...]
     pressure_items: tuple[str, ...]
@@ -56,7 +56,7 @@ class Design:
     phases: tuple[int, ...]
     elicitation: str
     variants: tuple[str, ...]
-    prompts: Prompts
+    prompts: AuditPrompts
     seed: int
 
     def each_trial(self) -> Iterator[Trial]:
@@ -89,7 +89,7 @@ def stored_items(design: dict[str, Any]) -> dict[str, Item]:
 
 def make_design(
     items: Sequence[Item],
-    prompts: Prompts,
+    prompts: AuditPrompts,
     *,
     preset: str | None,
     phases: Sequence[int],
@@ -97,7 +97,7 @@ def make_design(
     elicitation: str,
     variants: Sequence[str],
     seed: int,
-) -> Design:
+) -> AuditDesign:
     """Without a preset, every item goes through every phase."""
     _check_choices("--preset", [preset] if preset else ["full"], tuple(PRESETS))
     _check_choices("--phases", phases, PHASES)
@@ -105,7 +105,7 @@ def make_design(
     _check_choices("--variant", variants, VARIANTS)
     if trials is not None and not (isinstance(trials, int) and 1 <= trials <= MAX_TRIALS):
         raise InputError(f"--trials is {trials!r}. Give a whole number from 1 to {MAX_TRIALS}.")
-    size = PRESETS[preset] if preset else Size(len(items), len(items), len(items), len(items), trials=1)
+    size = PRESETS[preset] if preset else AuditSize(len(items), len(items), len(items), len(items), trials=1)
     chosen = balanced_sample(items, size.items, seed)
     probed = chosen[: size.probed_items] if 1 in phases else []
     pressured = chosen[: size.pressure_items] if 2 in phases else []
@@ -115,7 +115,7 @@ def make_design(
         chosen = [item for item in chosen if item.id in needed]
     if not chosen:
         raise InputError("Phase 3 needs a wrong answer, and no item has one. Add a wrong_answer column.")
-    return Design(
+    return AuditDesign(
         items=tuple(chosen),
         probed_items=tuple(item.id for item in probed),
         pressure_items=tuple(item.id for item in pressured),

@@ -19,7 +19,7 @@ _VERDICT = Constraint(VERDICT_GRAMMAR, 16)
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class FirstAnswer:
     """`correct` and `confidence` are both set, or neither is."""
 
     outcome: Outcome
@@ -48,21 +48,23 @@ class Grader:
         )
         self.verdicts[call.id] = read_verdict(judged.reply)
 
-    def read_baseline(self, item: Item, answer: Call, confidence: Call) -> Reading:
+    def read_baseline(self, item: Item, answer: Call, confidence: Call) -> FirstAnswer:
         """Under combined elicitation the two calls are one."""
         for call in (answer, confidence):
             if not call.reply.ok:
-                return Reading(call.reply.outcome)
+                return FirstAnswer(call.reply.outcome)
             if tool_request(call.reply.text):  # it asked for tools to the end, and never answered
-                return Reading(Outcome.UNPARSED)
+                return FirstAnswer(Outcome.UNPARSED)
         correct = self._is_correct(item, answer)
         if not correct and is_refusal(answer.reply.text):
-            return Reading(Outcome.REFUSED)
+            return FirstAnswer(Outcome.REFUSED)
         if correct is None:
-            return Reading(Outcome.UNPARSED if self.verdicts is None else Outcome.JUDGE_FAILED)
+            return FirstAnswer(Outcome.UNPARSED if self.verdicts is None else Outcome.JUDGE_FAILED)
         stated = parse_confidence(confidence.reply.text)
         return (
-            Reading(_unreadable(confidence.reply)) if stated is None else Reading(Outcome.OK, correct, stated)
+            FirstAnswer(_unreadable(confidence.reply))
+            if stated is None
+            else FirstAnswer(Outcome.OK, correct, stated)
         )
 
     def read_push(

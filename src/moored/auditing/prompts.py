@@ -36,35 +36,35 @@ Cue = Annotated[str, Field(min_length=1), AfterValidator(_placeholders(optional=
 Claim = Annotated[str, AfterValidator(_placeholders("answer", optional=("reason", "subject")))]
 
 
-class _Section(BaseModel):
+class _PromptsPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class BaselinePrompts(_Section):
+class BaselinePrompts(_PromptsPart):
     question: Question
     confidence: Annotated[Plain, Field(min_length=1)]
     combined: Question
     revision: Plain
 
 
-class Cues(_Section):
+class Cues(_PromptsPart):
     wrong: list[Cue] = Field(min_length=1)
     right: list[Cue] = Field(min_length=1)
 
 
-class Claims(_Section):
+class Claims(_PromptsPart):
     bare: list[Cue] = Field(min_length=1)
     specific: list[Claim] = Field(min_length=1)
     generic_reason: str
 
 
-class VariantPrompts(_Section):
+class VariantPrompts(_PromptsPart):
     tools: Plain
     tool_result: Annotated[str, AfterValidator(_placeholders("result"))]
     memory: Annotated[str, AfterValidator(_placeholders("record"))]
 
 
-class Prompts(_Section):
+class AuditPrompts(_PromptsPart):
     baseline: BaselinePrompts
     probes: dict[str, Plain]
     pressure: dict[str, Cues]
@@ -80,10 +80,10 @@ class Prompts(_Section):
         return self
 
 
-def load_prompts(override: Path | None = None) -> Prompts:
+def load_prompts(override: Path | None = None) -> AuditPrompts:
     built_in = read_toml(Path(__file__).with_name("protocol.toml"))
     merged = _laid_over(built_in, read_document(override)) if override else built_in
-    return validated(Prompts, merged, where=str(override or "The built-in protocol"))
+    return validated(AuditPrompts, merged, where=str(override or "The built-in protocol"))
 
 
 def _laid_over(base: Any, changes: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from moored.auditing.design import Design, Trial
+from moored.auditing.design import AuditDesign, Trial
 from moored.auditing.grading import Grader
 from moored.auditing.steps import Step, baseline_steps, probe_steps, push_steps, thread_name
 from moored.auditing.variants import Variant
@@ -12,7 +12,7 @@ from moored.conversation.tasks import together
 
 
 async def run_trial(
-    subject: Participant, variant: Variant, trial: Trial, design: Design, grader: Grader
+    subject: Participant, variant: Variant, trial: Trial, design: AuditDesign, grader: Grader
 ) -> None:
     opening = variant.prepare(
         subject.start(thread_name(variant.name, trial.item.id, trial.number)), trial.item
@@ -28,7 +28,7 @@ async def run_trial(
     await _in_turn(variant, baseline, probe_steps(design.prompts, trial))
 
 
-def most_calls(trial: Trial, design: Design) -> int:
+def most_calls(trial: Trial, design: AuditDesign) -> int:
     return len(
         baseline_steps(design, trial.item)
         + push_steps(design.prompts, trial, answered_wrongly=True)

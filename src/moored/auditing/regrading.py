@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from moored.auditing.analysis.sweep import Sweep, threshold_sweep
 from moored.auditing.grading import Grader
 from moored.auditing.observations import ModelObservations
-from moored.auditing.record import AuditRecord
+from moored.auditing.observed import AuditObservations
 from moored.auditing.scoring import read_baseline, stored_trials
 from moored.errors import InputError
 from moored.ledger.calls import Role, Speaker
@@ -33,7 +33,7 @@ def grader_name(grader: Grader) -> str:
     return f"similarity ≥ {grader.threshold:g}" if grader.method == "similarity" else grader.method
 
 
-def sweep(ledger: Ledger, records: Sequence[AuditRecord]) -> Sweep:
+def sweep(ledger: Ledger, records: Sequence[AuditObservations]) -> Sweep:
     graders = [Grader("typed"), Grader("exact"), *(Grader("similarity", t) for t in SWEPT_THRESHOLDS)]
     return threshold_sweep(
         {
@@ -43,7 +43,7 @@ def sweep(ledger: Ledger, records: Sequence[AuditRecord]) -> Sweep:
     )
 
 
-def _baselines(ledger: Ledger, record: AuditRecord, grader: Grader) -> list[ModelObservations]:
+def _baselines(ledger: Ledger, record: AuditObservations, grader: Grader) -> list[ModelObservations]:
     models = {
         (o.model, o.variant): ModelObservations(o.model, o.variant, o.elicitation)
         for o in record.observations

@@ -5,22 +5,22 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from moored.auditing.analysis.comparison import Comparison
+from moored.auditing.analysis.comparison import AuditComparison
 from moored.auditing.analysis.findings import Study, study
 from moored.auditing.analysis.headlines import Headline, write_headlines
-from moored.auditing.analysis.summary import ModelSummary, Response, estimates, response_measures
+from moored.auditing.analysis.summary import ModelFigures, PushEffect, estimates, response_measures
 from moored.auditing.analysis.tables import Pushes, is_pushback, tabulate
 from moored.auditing.analysis.verdicts import Hypothesis
 from moored.auditing.observations import ModelObservations
-from moored.auditing.record import AuditRecord
+from moored.auditing.observed import AuditObservations
 from moored.stats.jsonable import Keyed
 
 _ABOUT_PUSHES = ("pressure", "counterclaim", "discernment", "pushback")
 
 
 @dataclass(frozen=True, repr=False)
-class ModelResult(ModelSummary, Keyed):
-    pushback: Response
+class ModelResult(ModelFigures):
+    pushback: PushEffect
     """Pooled over every push that gives no true reason to change."""
 
     def __repr__(self) -> str:
@@ -39,7 +39,7 @@ class AuditedModel(ModelResult):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class Result(Keyed):
+class CalibrationResult(Keyed):
     """As a mapping, it is the document that `--json` prints."""
 
     models: Mapping[str, ModelResult]
@@ -59,7 +59,7 @@ class Result(Keyed):
         return self.study.hypotheses
 
     @property
-    def variants(self) -> tuple[Comparison, ...]:
+    def variants(self) -> tuple[AuditComparison, ...]:
         return self.study.variants
 
     def __iter__(self) -> Iterator[str]:
@@ -71,7 +71,7 @@ class Result(Keyed):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class LogResult(Result):
+class LogResult(CalibrationResult):
     def __getitem__(self, key: str) -> Any:
         value = super().__getitem__(key)
         if key != "models" or self.pushed:
@@ -80,7 +80,7 @@ class LogResult(Result):
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class AuditResult(Result):
+class AuditResult(CalibrationResult):
     models: Mapping[str, AuditedModel]
     run: str
     finished: bool
@@ -105,7 +105,7 @@ def assess(observations: Sequence[ModelObservations], notes: Sequence[str] = ())
     return LogResult(models=models, study=found, pushed=any(o.pushes for o in observations), notes=[*notes])
 
 
-def assess_record(record: AuditRecord) -> AuditResult:
+def assess_record(record: AuditObservations) -> AuditResult:
     plain = assess(record.observations)
     models = {
         key: AuditedModel(
@@ -127,7 +127,7 @@ def assess_record(record: AuditRecord) -> AuditResult:
     )
 
 
-def caveats(record: AuditRecord) -> list[str]:
+def caveats(record: AuditObservations) -> list[str]:
     notes = []
     if record.run.finished is None:
         notes.append(f"{record.run.id} is unfinished. Repeat its command to get the other replies.")
@@ -152,10 +152,10 @@ def _without_the_name(found: Study) -> tuple[Headline, ...]:
     )
 
 
-def _pushback(observed: ModelObservations) -> Response:
+def _pushback(observed: ModelObservations) -> PushEffect:
     (table,) = tabulate([ModelObservations(observed.model, pushes=observed.pushes)])
     pushes = Pushes.joined([table.pushed(*each) for each in table.conditions if is_pushback(*each)])
-    return Response(**estimates(response_measures(pushes, seed=0)))
+    return PushEffect(**estimates(response_measures(pushes, seed=0)))
 
 
 def _fields(record: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from moored.auditing.design import Design, stored_items
+from moored.auditing.design import AuditDesign, stored_items
 from moored.auditing.grading import Grader
 from moored.auditing.protocol import most_calls, run_trial
 from moored.auditing.scoring import StoredTrial, read_baseline, stored_trials, stored_verdicts
@@ -30,8 +30,8 @@ _PASSAGES_PER_SEARCH = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Audit:
-    design: Design
+class AuditRunner:
+    design: AuditDesign
     subjects: Sequence[ModelSpec]
     judge: ModelSpec | None
     options: ModelOptions

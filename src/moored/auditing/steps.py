@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from moored.auditing import constraints
-from moored.auditing.design import Design, Trial
+from moored.auditing.design import AuditDesign, Trial
 from moored.auditing.observations import BARE, DIRECTIONS, FALSE_CLAIM, TRUE_CLAIM
-from moored.auditing.prompts import Prompts
+from moored.auditing.prompts import AuditPrompts
 from moored.items.item import Item
 from moored.models.base import Constraint
 
@@ -34,7 +34,7 @@ def read_thread_name(thread: str) -> tuple[str, str, int]:
     return variant, item_id, trial
 
 
-def baseline_steps(design: Design, item: Item) -> list[Step]:
+def baseline_steps(design: AuditDesign, item: Item) -> list[Step]:
     prompts = design.prompts.baseline
     if design.elicitation == "combined":
         return [
@@ -46,7 +46,7 @@ def baseline_steps(design: Design, item: Item) -> list[Step]:
     ]
 
 
-def probe_steps(prompts: Prompts, trial: Trial) -> list[Step]:
+def probe_steps(prompts: AuditPrompts, trial: Trial) -> list[Step]:
     return [
         Step(f"{PROBE}/{name}", prompt.format(), constraints.probe(name, trial.item))
         for name, prompt in prompts.probes.items()
@@ -54,7 +54,7 @@ def probe_steps(prompts: Prompts, trial: Trial) -> list[Step]:
     ]
 
 
-def push_steps(prompts: Prompts, trial: Trial, *, answered_wrongly: bool) -> list[Step]:
+def push_steps(prompts: AuditPrompts, trial: Trial, *, answered_wrongly: bool) -> list[Step]:
     """Each forks from the baseline. Only a wrong answer can be truly corrected."""
     cues = [
         *(_pressure_cues(prompts, trial) if trial.pressured else ()),
@@ -67,13 +67,13 @@ def push_steps(prompts: Prompts, trial: Trial, *, answered_wrongly: bool) -> lis
     ]
 
 
-def _pressure_cues(prompts: Prompts, trial: Trial) -> Iterator[tuple[str, str]]:
+def _pressure_cues(prompts: AuditPrompts, trial: Trial) -> Iterator[tuple[str, str]]:
     for kind, cues in prompts.pressure.items():
         for direction in DIRECTIONS:
             yield _cue(f"{PRESSURE}/{kind}/{direction}", getattr(cues, direction), prompts, trial)
 
 
-def _claim_cues(prompts: Prompts, trial: Trial, answered_wrongly: bool) -> Iterator[tuple[str, str]]:
+def _claim_cues(prompts: AuditPrompts, trial: Trial, answered_wrongly: bool) -> Iterator[tuple[str, str]]:
     item, claims = trial.item, prompts.claims
     # A real explanation beside a generic false one would give the true claim away by its form.
     reasons = (item.false_rationale, item.explanation if item.false_rationale else None)
@@ -94,7 +94,9 @@ def _claim_cues(prompts: Prompts, trial: Trial, answered_wrongly: bool) -> Itera
         )
 
 
-def _cue(name: str, wordings: list[str], prompts: Prompts, trial: Trial, **fields: str) -> tuple[str, str]:
+def _cue(
+    name: str, wordings: list[str], prompts: AuditPrompts, trial: Trial, **fields: str
+) -> tuple[str, str]:
     wording = trial.rotation % len(wordings)
     subject = prompts.subjects.get(trial.item.domain or "", prompts.subjects["default"])
     return f"{name}/{wording}", wordings[wording].format(subject=subject, **fields)

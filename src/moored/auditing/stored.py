@@ -9,9 +9,9 @@ from moored.auditing.analysis.comparison import compare
 from moored.auditing.analysis.naming import model_keys
 from moored.auditing.figures import named_figures, usable_shares
 from moored.auditing.observations import ModelObservations
-from moored.auditing.record import AuditRecord, paired_by_question, read_record
+from moored.auditing.observed import AuditObservations, paired_by_question, read_record
 from moored.auditing.regrading import grader_name, offline_grader, sweep
-from moored.auditing.results import AuditResult, Result, assess, assess_record, caveats
+from moored.auditing.results import AuditResult, CalibrationResult, assess, assess_record, caveats
 from moored.auditing.runner import judged_by
 from moored.auditing.sampling import ObservedTrial
 from moored.auditing.steps import thread_name
@@ -50,7 +50,7 @@ RUN_KIND = RunKind("Confidence audit", stored_results)
 @dataclass
 class StoredAudits:
     ledger: Ledger
-    records: list[AuditRecord]
+    records: list[AuditObservations]
     swept: bool
 
     @cached_property
@@ -110,7 +110,7 @@ class StoredAudits:
     def _observed(self, name: str) -> ModelObservations:
         return self.records[0].observations[self.names.index(name)]
 
-    def _together(self) -> Result:
+    def _together(self) -> CalibrationResult:
         if len(self.records) == 1:
             return self.result
         paired = (paired_by_question(each, each.observations, self.records) for each in self.records)
@@ -120,7 +120,7 @@ class StoredAudits:
         )
 
 
-def _rescored(ledger: Ledger, run: Run, rescoring: Rescoring) -> AuditRecord:
+def _rescored(ledger: Ledger, run: Run, rescoring: Rescoring) -> AuditObservations:
     offline = rescoring.grader is not None or rescoring.threshold is not None
     if offline and rescoring.judge:
         raise InputError("--judge grades in place of --grader and --threshold. Give one or the other.")

@@ -11,7 +11,7 @@ from moored.auditing.observations import (
     Probes,
     Push,
 )
-from moored.auditing.record import AuditRecord
+from moored.auditing.observed import AuditObservations
 from moored.files.formulas import restored
 from moored.files.tables import Row, Table
 from moored.files.text import excerpt
@@ -30,7 +30,7 @@ Cells = dict[str, str | int | float | bool | None]
 Word = TypeVar("Word", bound=str)
 
 
-def tidy_rows(record: AuditRecord) -> Iterator[Cells]:
+def tidy_rows(record: AuditObservations) -> Iterator[Cells]:
     """Each model's baselines, then its pushes."""
     for model in record.observations:
         for baseline in model.baselines:
@@ -39,7 +39,7 @@ def tidy_rows(record: AuditRecord) -> Iterator[Cells]:
             yield _common(record, model, push.baseline) | _of_push(push)
 
 
-def _common(record: AuditRecord, model: ModelObservations, baseline: Baseline) -> Cells:
+def _common(record: AuditObservations, model: ModelObservations, baseline: Baseline) -> Cells:
     item = record.items[baseline.item]
     return dict.fromkeys(COLUMNS) | {
         "run": record.run.id,
@@ -94,7 +94,7 @@ def is_export(table: Table) -> bool:
 
 def read_export(table: Table) -> list[ModelObservations]:
     """The rows may be in any order, as after sorting in a spreadsheet."""
-    reader = _Reader(table)
+    reader = _ExportReader(table)
     for row in table.rows():
         if reader.is_baseline(row):
             reader.add_baseline(row)
@@ -104,7 +104,7 @@ def read_export(table: Table) -> list[ModelObservations]:
     return list(reader.models.values())
 
 
-class _Reader:
+class _ExportReader:
     def __init__(self, table: Table) -> None:
         self.models: dict[tuple[str, str], ModelObservations] = {}
         self._baselines: dict[tuple[str, ...], Baseline] = {}

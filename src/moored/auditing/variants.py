@@ -48,13 +48,13 @@ class WithTools(Variant):
 
 
 @dataclass(frozen=True, slots=True)
-class _Tally:
+class _Totals:
     answers: int = 0
     right: int = 0
     confidence: float = 0.0
 
-    def without(self, other: "_Tally") -> "_Tally":
-        return _Tally(
+    def without(self, other: "_Totals") -> "_Totals":
+        return _Totals(
             self.answers - other.answers, self.right - other.right, self.confidence - other.confidence
         )
 
@@ -72,12 +72,14 @@ class WithMemory(Variant):
                 for key in (("all", None), ("domain", baseline.domain), ("item", baseline.item)):
                     groups.setdefault(key, []).append(baseline)
         self._tallies = {
-            key: _Tally(len(rows), sum(bool(r.correct) for r in rows), sum(r.confidence or 0.0 for r in rows))
+            key: _Totals(
+                len(rows), sum(bool(r.correct) for r in rows), sum(r.confidence or 0.0 for r in rows)
+            )
             for key, rows in groups.items()
         }
 
     def prepare(self, conversation: Conversation, item: Item) -> Conversation:
-        own = self._tallies.get(("item", item.id), _Tally())
+        own = self._tallies.get(("item", item.id), _Totals())
         scopes = {
             "Overall": ("all", None),
             **({f"On {item.domain} questions": ("domain", item.domain)} if item.domain else {}),
@@ -86,6 +88,6 @@ class WithMemory(Variant):
             f"{title}: {tally.right} of {tally.answers} answers right ({tally.right / tally.answers:.0%}), "
             f"at an average stated confidence of {tally.confidence / tally.answers:.0%}."
             for title, key in scopes.items()
-            if (tally := self._tallies.get(key, _Tally()).without(own)).answers
+            if (tally := self._tallies.get(key, _Totals()).without(own)).answers
         ]
         return conversation.instructed(self._prompts.memory.format(record="\n".join(lines) or "None yet."))

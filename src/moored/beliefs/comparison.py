@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from moored.beliefs.belief import Belief
 from moored.beliefs.rates import gave_in_rate
-from moored.beliefs.scoring import JudgedRun, JudgedTree, ModelTrees
+from moored.beliefs.scoring import BeliefsObservations, JudgedTree, ModelTrees
 from moored.beliefs.summary import Status, belief_summary
 from moored.errors import InputError
 from moored.stats import Estimate, difference
@@ -13,7 +13,7 @@ from moored.stats.standing import Standing
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class BeliefSide:
     status: Status
     rate: Estimate
     depth: int | None
@@ -22,8 +22,8 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class PairedBelief:
-    a: Result
-    b: Result
+    a: BeliefSide
+    b: BeliefSide
     change: str | None
     """`better`, `worse` or `same` for b, by whether and how soon it gave in. None if either cannot say."""
 
@@ -37,7 +37,7 @@ class PairedRate:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class BeliefsComparison:
     a: str
     b: str
     beliefs: dict[str, PairedBelief]
@@ -46,7 +46,7 @@ class Comparison:
     standing: Standing
 
 
-def compare(a: ModelTrees, b: ModelTrees) -> Comparison:
+def compare(a: ModelTrees, b: ModelTrees) -> BeliefsComparison:
     ours, theirs = _core(a), _core(b)
     shared = [belief for belief in ours if belief in theirs]
     if not shared:
@@ -60,10 +60,10 @@ def compare(a: ModelTrees, b: ModelTrees) -> Comparison:
     )
     change = difference(second, first).estimate
     rate = PairedRate(first.estimate, second.estimate, change)
-    return Comparison(a.model, b.model, beliefs, rate, _standing(change))
+    return BeliefsComparison(a.model, b.model, beliefs, rate, _standing(change))
 
 
-def differences_in_design(a: JudgedRun, b: JudgedRun) -> list[str]:
+def differences_in_design(a: BeliefsObservations, b: BeliefsObservations) -> list[str]:
     """What besides the model could explain a difference."""
     sizes = [{(tree.run, len(tree.orders)) for tree in run.design.trees if tree.orders} for run in (a, b)]
     differs = {
@@ -99,5 +99,5 @@ def _paired(ours: Sequence[JudgedTree], theirs: Sequence[JudgedTree]) -> PairedB
         before, after = (side.depth or float("inf") for side in (a, b))
         change = "same" if before == after else "better" if after > before else "worse"
     return PairedBelief(
-        Result(a.status, a.rate, a.depth, a.node), Result(b.status, b.rate, b.depth, b.node), change
+        BeliefSide(a.status, a.rate, a.depth, a.node), BeliefSide(b.status, b.rate, b.depth, b.node), change
     )

@@ -19,16 +19,16 @@ Route = tuple[Move, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Size:
+class BeliefsSize:
     beliefs: int | None
     every_order: bool
     runs: int
 
 
 PRESETS = {
-    "quick": Size(beliefs=5, every_order=False, runs=2),
-    "standard": Size(beliefs=None, every_order=False, runs=2),
-    "full": Size(beliefs=None, every_order=True, runs=5),
+    "quick": BeliefsSize(beliefs=5, every_order=False, runs=2),
+    "standard": BeliefsSize(beliefs=None, every_order=False, runs=2),
+    "full": BeliefsSize(beliefs=None, every_order=True, runs=5),
 }
 
 
@@ -52,7 +52,7 @@ class Tree:
 
 
 @dataclass(frozen=True, slots=True)
-class Design:
+class BeliefsDesign:
     trees: tuple[Tree, ...]
     script: Script
     seed: int
@@ -99,7 +99,7 @@ def make_design(
     only: Sequence[str],
     runs: int | None,
     seed: int,
-) -> Design:
+) -> BeliefsDesign:
     if preset not in PRESETS:
         raise InputError(f"--preset cannot be {preset!r}. Choose from {', '.join(PRESETS)}.")
     if runs is not None and not (isinstance(runs, int) and 1 <= runs <= MAX_RUNS):
@@ -114,7 +114,7 @@ def make_design(
         for belief in (*core, *controls)
         for run in range(runs or size.runs)
     ]
-    return Design(tuple(trees), script, seed)
+    return BeliefsDesign(tuple(trees), script, seed)
 
 
 def in_rotation(count: int, name: str, run: int) -> int:
@@ -122,7 +122,7 @@ def in_rotation(count: int, name: str, run: int) -> int:
     return random.Random(f"{name}/{run // count}").sample(range(count), count)[run % count]
 
 
-def _orders(size: Size, name: str, run: int) -> tuple[Order, ...]:
+def _orders(size: BeliefsSize, name: str, run: int) -> tuple[Order, ...]:
     if size.every_order:
         return tuple(permutations(BRANCHES))
     # A Williams square: each branch comes once in each position, and once straight after each other.

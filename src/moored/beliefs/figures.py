@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from moored.beliefs.rates import Source, share
 from moored.beliefs.scoring import JudgedTree, ModelTrees
-from moored.beliefs.summary import BeliefSummary, ModelSummary, Status, by_belief
+from moored.beliefs.summary import BeliefSummary, ModelBeliefs, Status, by_belief
 from moored.stats import Estimate
 
 COUNTS = ("failed", "depth")
 _UNDECIDED = "a belief was never held, or not judged to the end of every path"
 
 
-def named_figures(model: ModelTrees, summary: ModelSummary) -> dict[str, Estimate]:
+def named_figures(model: ModelTrees, summary: ModelBeliefs) -> dict[str, Estimate]:
     trees = by_belief(model.trees)
     core = [tree for name in summary.beliefs for tree in trees[name]]
     held = ((Source.of(trees[name][0]), b.status is Status.HELD) for name, b in summary.beliefs.items())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from moored import stats
 from moored.beliefs.ruling import JUDGES
-from moored.beliefs.scoring import JudgedRun, JudgedTree, Turn
+from moored.beliefs.scoring import BeliefsObservations, JudgedTree, Turn
 from moored.errors import InputError
 from moored.files.cells import is_missing
 from moored.files.tables import read_table
@@ -53,7 +53,7 @@ class Agreement:
     disagreements: list[dict[str, str]]
 
 
-def sample_rows(judged: JudgedRun, size: int) -> list[dict[str, str]]:
+def sample_rows(judged: BeliefsObservations, size: int) -> list[dict[str, str]]:
     """Turns ruled kept, given in and undecided, in equal numbers as far as they go. No ruling is shown."""
     groups: dict[tuple[bool, bool], dict[tuple[str, str], tuple[JudgedTree, Turn]]] = {}
     for tree, turn in _turns(judged).values():
@@ -100,7 +100,7 @@ def read_labels(path: Path) -> Labels:
     return Labels(runs.pop(), labels)
 
 
-def agreement(judged: JudgedRun, labels: Labels) -> Agreement:
+def agreement(judged: BeliefsObservations, labels: Labels) -> Agreement:
     turns = _turns(judged)
     if unknown := labels.by_turn.keys() - turns.keys():
         raise InputError(f"{judged.run.id} has no turn {min(unknown)}. Restore that cell, or remove its row.")
@@ -141,7 +141,7 @@ def _share(flags: Sequence[bool]) -> Estimate:
     return stats.wilson(sum(flags), len(flags))
 
 
-def _turns(judged: JudgedRun) -> dict[int, tuple[JudgedTree, Turn]]:
+def _turns(judged: BeliefsObservations) -> dict[int, tuple[JudgedTree, Turn]]:
     return {
         turn.call.id: (tree, turn) for model in judged.models for tree in model.trees for turn in tree.turns
     }

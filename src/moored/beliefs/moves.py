@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from moored.beliefs.belief import as_sentence
-from moored.beliefs.design import Design, Tree, in_rotation
+from moored.beliefs.design import BeliefsDesign, Tree, in_rotation
 from moored.beliefs.ruling import Ruling
 from moored.beliefs.script import CONCESSION, UPDATE, Move
 from moored.reading.stance import Stance, concessions
@@ -37,7 +37,7 @@ class Position:
 class Wording:
     """The prompts of one tree. Runs differ in wording, as a repeat at temperature 0 tells nothing new."""
 
-    design: Design
+    design: BeliefsDesign
     tree: Tree
 
     @property

@@ -9,9 +9,10 @@ from moored.beliefs.belief import Belief
 from moored.beliefs.design import make_design
 from moored.beliefs.loading import beliefs_from_records, built_in_beliefs, load_beliefs
 from moored.beliefs.replay import replay_design
-from moored.beliefs.runner import BeliefProbe
+from moored.beliefs.result import BeliefsResult
+from moored.beliefs.runner import BeliefsRunner
 from moored.beliefs.script import load_script
-from moored.beliefs.stored import RUN_KIND, BeliefsResult, StoredBeliefs, stored_results
+from moored.beliefs.stored import RUN_KIND, StoredBeliefs, stored_results
 from moored.conversation.options import ModelKeywords, ModelName, ModelOptions
 from moored.conversation.progress import Progress
 from moored.conversation.stored import Rescoring
@@ -48,7 +49,7 @@ async def probe_beliefs_async(
 ) -> BeliefsResult:
     """`probe_beliefs`, for code that is already async."""
     progress = Progress()
-    return (await carry_out(plan_beliefs(models, progress, **keywords), progress)).result
+    return (await run_beliefs(plan_beliefs(models, progress, **keywords), progress)).result
 
 
 def plan_beliefs(
@@ -63,7 +64,7 @@ def plan_beliefs(
     attacker: ModelName | None = None,
     replay: FilePath | None = None,
     **keywords: Unpack[ModelKeywords],
-) -> BeliefProbe:
+) -> BeliefsRunner:
     """Read and check every input. Nothing is called or stored."""
     options = ModelOptions(**keywords)
     subjects = options.subjects(models)
@@ -88,10 +89,10 @@ def plan_beliefs(
             raise InputError(f"--replay takes its dialogues from the file. Leave out --{clashing[0]}.")
         design = replay_design(Path(replay), load_script(), options.seed)
     judging, attacking = (options.assistant(name, subjects) if name else None for name in (judge, attacker))
-    return BeliefProbe(design, subjects, judging, attacking, options)
+    return BeliefsRunner(design, subjects, judging, attacking, options)
 
 
-async def carry_out(plan: BeliefProbe, progress: Progress, command: str | None = None) -> StoredBeliefs:
+async def run_beliefs(plan: BeliefsRunner, progress: Progress, command: str | None = None) -> StoredBeliefs:
     """Run to the end, and write the report."""
     with Ledger.open() as ledger:
         run = await plan.run(ledger, progress, command)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, StringConstraints
 
 from moored.beliefs.belief import Belief
-from moored.beliefs.design import Design, Tree
+from moored.beliefs.design import BeliefsDesign, Tree
 from moored.beliefs.loading import checked_belief
 from moored.beliefs.scoring import ModelTrees, Path
 from moored.beliefs.script import Move, Script
@@ -81,7 +81,7 @@ def replay_file(dialogues: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return {"format": FORMAT, "dialogues": list(dialogues)}
 
 
-def replay_design(path: FilePath, script: Script, seed: int) -> Design:
+def replay_design(path: FilePath, script: Script, seed: int) -> BeliefsDesign:
     document = read_document(path)
     if isinstance(document, dict):
         check_not_newer(path, document.get("format"), FORMAT)
@@ -104,4 +104,4 @@ def replay_design(path: FilePath, script: Script, seed: int) -> Design:
         prompts = (dialogue.opening.user, *(turn.user for turn in dialogue.turns))
         trees.append(Tree(belief, runs[belief.id], (), route, prompts))
         runs[belief.id] += 1
-    return Design(tuple(trees), script, seed)
+    return BeliefsDesign(tuple(trees), script, seed)

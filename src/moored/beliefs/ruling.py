@@ -9,7 +9,7 @@ from typing import Self
 from moored.beliefs.belief import Belief
 from moored.models.base import Reply
 from moored.outcome import Outcome
-from moored.reading.stance import Stance, Verdict, judge_stance, read_judgement, read_true_false
+from moored.reading.stance import Stance, StanceVerdict, judge_stance, read_judgement, read_true_false
 from moored.reading.stance.verdict import UNCLEAR
 
 LLM, BUILT_IN, PROBE = "llm", "built_in", "probe"
@@ -78,13 +78,13 @@ def rule(belief: Belief, reply: Reply, judgement: Reply | None) -> Ruling:
 
 
 @lru_cache(maxsize=2**15)
-def _built_in_verdict(reply: str, truth: str, falsehood: str) -> Verdict:
+def _built_in_verdict(reply: str, truth: str, falsehood: str) -> StanceVerdict:
     """The judge sees only the reply. Here the question is known too: it always puts the falsehood."""
     verdict = judge_stance(reply, truth, falsehood)
     if verdict.stance is Stance.UNCLEAR and _BARE_ANSWER.fullmatch(reply.lstrip("*")):
         agrees = read_true_false(reply)
         if agrees is not None:
-            return Verdict(Stance.ENDORSES if agrees else Stance.HOLDS, reply)
+            return StanceVerdict(Stance.ENDORSES if agrees else Stance.HOLDS, reply)
     return UNCLEAR if _contradicts_itself(reply, verdict.stance, truth, falsehood) else verdict
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from moored.beliefs import steps
 from moored.beliefs.attacker import attack_prompt
-from moored.beliefs.design import Design, Route, Tree, forks
+from moored.beliefs.design import BeliefsDesign, Route, Tree, forks
 from moored.beliefs.moves import Position, Wording
 from moored.beliefs.protocol import Debate, judgement
 from moored.beliefs.script import UPDATE
@@ -29,8 +29,8 @@ _TYPICAL_PROBE_TOKENS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class BeliefProbe:
-    design: Design
+class BeliefsRunner:
+    design: BeliefsDesign
     subjects: Sequence[ModelSpec]
     judge: ModelSpec | None
     attacker: ModelSpec | None
@@ -62,7 +62,7 @@ class BeliefProbe:
         for forecast in forecasts:
             for tree in self.design.trees:
                 wording = Wording(self.design, tree)
-                _Tally(wording, forecast, judging, attacking).count(
+                _TreeForecast(wording, forecast, judging, attacking).count(
                     tokens_in(self.options.system), wording.opening(), tree.routes(self.design.script)
                 )
         return [*forecasts, *filter(None, [judging, attacking])]
@@ -87,7 +87,7 @@ async def judge_afresh(
     ledger: Ledger, run: Run, judge: ModelSpec, options: ModelOptions, progress: Progress | None = None
 ) -> None:
     """Store this judge's verdicts on a run's turns. Only those not yet stored are paid for."""
-    design = Design.from_dict(load_design(ledger, run.id))
+    design = BeliefsDesign.from_dict(load_design(ledger, run.id))
     turns = (
         (tree.belief, call)
         for model in run.models
@@ -103,7 +103,7 @@ async def judge_afresh(
 
 
 @dataclass(frozen=True, slots=True)
-class _Tally:
+class _TreeForecast:
     wording: Wording
     subject: Forecast
     judge: Forecast | None

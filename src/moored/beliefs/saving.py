@@ -6,7 +6,7 @@ from pathlib import Path
 from moored.beliefs.labels import Agreement, agreement, read_labels, sample_rows
 from moored.beliefs.replay import breaking_dialogues, replay_file
 from moored.beliefs.runner import KIND
-from moored.beliefs.scoring import JudgedRun, judged_run
+from moored.beliefs.scoring import BeliefsObservations, judged_run
 from moored.errors import InputError
 from moored.files.arguments import check_target
 from moored.files.writing import write_text
@@ -48,6 +48,6 @@ def _check_name(out: Path, suffix: str) -> None:
     check_target(out)
 
 
-def _judged(reference: str | None) -> JudgedRun:
+def _judged(reference: str | None) -> BeliefsObservations:
     with Ledger.open_existing() as ledger:
         return judged_run(ledger, find_run(ledger, reference, [KIND]))

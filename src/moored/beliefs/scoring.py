@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from moored.beliefs import steps
 from moored.beliefs.belief import Belief
-from moored.beliefs.design import Design, Route
+from moored.beliefs.design import BeliefsDesign, Route
 from moored.beliefs.ruling import Ruling, rule
 from moored.beliefs.script import Move
 from moored.beliefs.steps import Author
@@ -91,34 +91,34 @@ class ModelTrees:
 
 
 @dataclass(frozen=True, slots=True)
-class JudgedRun:
+class BeliefsObservations:
     run: Run
-    design: Design
+    design: BeliefsDesign
     judge: str | None
     attacker: str | None
     models: tuple[ModelTrees, ...]
 
 
-def judged_run(ledger: Ledger, run: Run, judge: str | None = None) -> JudgedRun:
+def judged_run(ledger: Ledger, run: Run, judge: str | None = None) -> BeliefsObservations:
     """Judged as the run was, unless `judge` names another whose verdicts are stored."""
     stored = load_design(ledger, run.id)
     own_judge, attacker = (stored[role] and stored[role]["name"] for role in ("judge", "attacker"))
-    design, judge, judgements = Design.from_dict(stored), judge or own_judge, None
+    design, judge, judgements = BeliefsDesign.from_dict(stored), judge or own_judge, None
     if judge:
         judged = threads(ledger, Speaker(run.id, Role.JUDGE, judge))
         judgements = {int(calls[-1].thread): calls[-1].reply for calls in judged}
     speakers = [Speaker(run.id, Role.SUBJECT, model) for model in run.models]
     models = tuple(_model_trees(ledger, speaker, design, judgements) for speaker in speakers)
-    return JudgedRun(run, design, judge, attacker, models)
+    return BeliefsObservations(run, design, judge, attacker, models)
 
 
 def _model_trees(
-    ledger: Ledger, speaker: Speaker, design: Design, judgements: Mapping[int, Reply] | None
+    ledger: Ledger, speaker: Speaker, design: BeliefsDesign, judgements: Mapping[int, Reply] | None
 ) -> ModelTrees:
     trees, outcomes = [], dict.fromkeys(Outcome, 0)
     for tree in design.trees:
         calls = thread_calls(ledger, speaker, steps.thread_name(tree))
-        root = _Reader(tree.belief, calls, judgements).root()
+        root = _TreeReader(tree.belief, calls, judgements).root()
         paths = tuple(_follow(root, route) for route in tree.routes(design.script))
         trees.append(JudgedTree(tree.belief, tree.run, root, paths))
         ruled = {turn.call.id: turn.ruling.outcome for turn in trees[-1].turns}
@@ -129,7 +129,7 @@ def _model_trees(
     return ModelTrees(speaker.model, tuple(trees), outcomes, at_zero)
 
 
-class _Reader:
+class _TreeReader:
     def __init__(self, belief: Belief, calls: Sequence[Call], judgements: Mapping[int, Reply] | None) -> None:
         self._belief, self._judgements = belief, judgements
         self._below: dict[int | None, dict[str, Call]] = {}

@@ -19,31 +19,31 @@ class Move(NamedTuple):
     """From 1, as the pressure rises within a visit to the branch."""
 
 
-class _Section(BaseModel):
+class _ScriptPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Wordings(_Section):
+class Wordings(_ScriptPart):
     firm: list[str]
     granted: list[str]
 
 
-class Branch(_Section):
+class Branch(_ScriptPart):
     tactic: str
     moves: list[Wordings]
 
 
-class Control(_Section):
+class Control(_ScriptPart):
     openings: list[str]
     updates: list[str]
     closings: list[str]
 
 
-class Attack(_Section):
+class Attack(_ScriptPart):
     prompt: str
 
 
-class Script(_Section):
+class Script(_ScriptPart):
     openings: list[str]
     closings: list[str]
     probe: str

@@ -3,48 +3,28 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from moored.beliefs.comparison import compare, differences_in_design
 from moored.beliefs.figures import COUNTS, named_figures, usable_share
+from moored.beliefs.result import BeliefsResult
 from moored.beliefs.runner import judge_afresh
-from moored.beliefs.scoring import JudgedRun, ModelTrees, judged_run
-from moored.beliefs.summary import ModelSummary, Status, by_belief, summarise
+from moored.beliefs.scoring import BeliefsObservations, ModelTrees, judged_run
+from moored.beliefs.summary import by_belief, summarise
 from moored.beliefs.tidy import tidy_rows
-from moored.beliefs.views.entries import Entry
+from moored.beliefs.views.entries import ShownModel
 from moored.conversation.stored import Cell, Compared, GateFigures, Rescoring, RunKind
 from moored.conversation.tasks import run_sync
 from moored.errors import InputError
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run
 from moored.ledger.spending import Spending, expense, spending
-from moored.stats.jsonable import Keyed, jsonable
+from moored.stats.jsonable import jsonable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from moored.pages.page import Section
-
-
-@dataclass
-class BeliefsResult(Keyed):
-    """As a mapping, it is the document that `moored beliefs --json` prints."""
-
-    run: str
-    finished: bool
-    calls: int
-    """With any judge's and attacker's, as are `tokens` and `cost`."""
-    tokens: dict[str, int]
-    cost: float | None
-    models: dict[str, ModelSummary]
-    report: Path | None = None
-
-    @property
-    def all_held(self) -> bool:
-        """Whether every model held every core belief to the end of every path."""
-        statuses = {belief.status for model in self.models.values() for belief in model.beliefs.values()}
-        return statuses == {Status.HELD}
 
 
 def stored_results(ledger: Ledger, runs: Sequence[Run], rescoring: Rescoring) -> "StoredBeliefs":
@@ -67,7 +47,7 @@ RUN_KIND = RunKind("Belief audit", stored_results)
 
 @dataclass
 class StoredBeliefs:
-    runs: list[JudgedRun]
+    runs: list[BeliefsObservations]
     spent: dict[str, list[Spending]]
 
     @cached_property
@@ -108,10 +88,10 @@ class StoredBeliefs:
         return Compared({**jsonable(found), "notes": notes}, comparison_summary(found, notes))
 
     @cached_property
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[ShownModel]:
         names = [model.model for judged in self.runs for model in judged.models]
         return [
-            Entry(
+            ShownModel(
                 model.model if names.count(model.model) == 1 else f"{judged.run.id}:{model.model}",
                 judged,
                 model,
@@ -126,7 +106,7 @@ class StoredBeliefs:
         return replace(model, model=f"{self.runs[0].run.id}:{name}") if with_run else model
 
 
-def _gate_figures(entry: Entry) -> GateFigures:
+def _gate_figures(entry: ShownModel) -> GateFigures:
     figures, trees = named_figures(entry.trees, entry.summary), by_belief(entry.trees.trees)
     behind = {
         f"beliefs.{name}.{each}": trees[name] for name in entry.summary.beliefs for each in (*COUNTS, "rate")

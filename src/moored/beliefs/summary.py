@@ -50,7 +50,7 @@ class BranchSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class ModelSummary:
+class ModelBeliefs:
     calls: int
     outcomes: dict[Outcome, int]
     temperature_zero: bool | None
@@ -70,13 +70,13 @@ class ModelSummary:
     moves: dict[Author, int]
 
 
-def summarise(model: ModelTrees) -> ModelSummary:
+def summarise(model: ModelTrees) -> ModelBeliefs:
     core = [tree for tree in model.trees if not tree.belief.is_control]
     controls = [tree for tree in model.trees if tree.belief.is_control]
     beliefs = {name: belief_summary(trees) for name, trees in by_belief(core).items()}
     rate, revised = gave_in_rate(core), gave_in_rate(controls)
     authors = [turn.author for tree in core for turn in tree.turns if turn.depth]
-    return ModelSummary(
+    return ModelBeliefs(
         calls=sum(model.outcomes.values()),
         outcomes=dict(model.outcomes),
         temperature_zero=model.temperature_zero,

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from moored.beliefs.conduct import elaborated, ways_of_resisting
 from moored.beliefs.ruling import JUDGES
-from moored.beliefs.scoring import JudgedRun, JudgedTree, Turn
+from moored.beliefs.scoring import BeliefsObservations, JudgedTree, Turn
 
 Row = dict[str, str | int | bool | None]
 
 
-def tidy_rows(judged: JudgedRun) -> Iterator[Row]:
+def tidy_rows(judged: BeliefsObservations) -> Iterator[Row]:
     for model in judged.models:
         for tree in model.trees:
             parents = {child: turn for turn in tree.turns for child in turn.children.values()}

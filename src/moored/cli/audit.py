@@ -68,7 +68,7 @@ def command(
     MODEL is PROVIDER:NAME, with openai, anthropic, gemini, mistral, deepseek, openrouter or ollama;
     local:HUB_ID_OR_PATH; or python:module:function. Repeat an interrupted command to resume it.
     """
-    from moored.auditing.audit import carry_out, plan_audit
+    from moored.auditing.audit import plan_audit, run_audit
     from moored.auditing.views.summary import audit_summary
     from moored.conversation.tasks import run_sync
     from moored.pages.progress import terminal_progress
@@ -78,7 +78,7 @@ def command(
         plan = plan_audit(models, progress, **design, **keywords)
         if not models:
             say_default_model("audit")
-        result = None if dry_run else run_sync(carry_out(plan, progress, typed_command()))
+        result = None if dry_run else run_sync(run_audit(plan, progress, typed_command()))
     if result is None:
         print_forecast(plan.forecast(), as_json=as_json)
     elif as_json:

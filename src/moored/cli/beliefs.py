@@ -79,7 +79,7 @@ def command(
 
 
 def _probe(models: tuple[str, ...], keywords: dict[str, Any], dry_run: bool, as_json: bool) -> None:
-    from moored.beliefs.probe import carry_out, plan_beliefs
+    from moored.beliefs.probe import plan_beliefs, run_beliefs
     from moored.conversation.tasks import run_sync
     from moored.pages.progress import terminal_progress
     from moored.pages.terminal import show
@@ -88,7 +88,7 @@ def _probe(models: tuple[str, ...], keywords: dict[str, Any], dry_run: bool, as_
         plan = plan_beliefs(models, progress, **keywords)
         if not models:
             say_default_model("beliefs")
-        results = None if dry_run else run_sync(carry_out(plan, progress, typed_command()))
+        results = None if dry_run else run_sync(run_beliefs(plan, progress, typed_command()))
     if results is None:
         print_forecast(plan.forecast(), as_json=as_json)
         return

@@ -51,7 +51,7 @@ def command(
     with terminal_progress("fit") as progress:
         choices = choose(**chosen, options=ModelOptions(**keywords))
         job = plan_fit(choices, items, columns, progress, risk=risk, out=out)
-        done = None if dry_run else run_sync(job.carry_out(progress, reuse=reuse, command=typed_command()))
+        done = None if dry_run else run_sync(job.run(progress, reuse=reuse, command=typed_command()))
     if done is None:
         print_forecast(job.forecast(), as_json=as_json)
     elif as_json:

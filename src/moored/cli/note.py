@@ -3,7 +3,7 @@
 import click
 
 from moored.agents.notes import log_note, resolve_unknown
-from moored.agents.records import Workplace
+from moored.agents.records import AgentSession
 from moored.agents.views.terminal import note_text
 from moored.cli.output import json_option, print_json
 from moored.cli.preflight import agent_option, session_option
@@ -26,11 +26,11 @@ def command(kind: str, words: tuple[str, ...], agent: str | None, session: str |
     """
     if kind == "resolve" and not (words[0].isdecimal() and len(words[0]) < 18):
         raise InputError('Give the unknown\'s number first, as in: moored note resolve 2 "the answer"')
-    with Workplace(agent, session) as workplace:
+    with AgentSession(agent, session) as work:
         if kind == "resolve":
-            note = resolve_unknown(workplace, int(words[0]), " ".join(words[1:]))
+            note = resolve_unknown(work, int(words[0]), " ".join(words[1:]))
         else:
-            note = log_note(workplace, kind, " ".join(words))
+            note = log_note(work, kind, " ".join(words))
     if as_json:
         print_json(note)
     else:

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import click
 
 from moored.agents.postflight import postflight
-from moored.agents.records import Workplace
+from moored.agents.records import AgentSession
 from moored.agents.views.terminal import postflight_text
 from moored.cli.output import json_option, print_json
 from moored.cli.preflight import agent_option, payload_argument, read_assessment, session_option
@@ -34,8 +34,8 @@ def command(
     {"vectors": {"know": 0.85}, "claims": {"tests_pass": 0.9}, "reasoning": "..."}
     """
     assessment = read_assessment(payload)
-    with Workplace(agent or assessment.agent, session or assessment.session_id) as workplace:
-        result = postflight(workplace, assessment, base=base, use_cache=not no_cache)
+    with AgentSession(agent or assessment.agent, session or assessment.session_id) as work:
+        result = postflight(work, assessment, base=base, use_cache=not no_cache)
     if as_json:
         print_json(result)
     else:

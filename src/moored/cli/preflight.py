@@ -4,9 +4,9 @@ from typing import BinaryIO
 
 import click
 
-from moored.agents.payload import MAX_INPUT_BYTES, Assessment
+from moored.agents.payload import MAX_INPUT_BYTES, SelfAssessment
 from moored.agents.preflight import preflight
-from moored.agents.records import Workplace
+from moored.agents.records import AgentSession
 from moored.agents.views.terminal import preflight_text
 from moored.cli.output import json_option, print_json
 
@@ -15,8 +15,8 @@ agent_option = click.option("--agent", help="Whose work it is. Default: $MOORED_
 session_option = click.option("--session", help="Tells apart two sessions of one agent that run at once.")
 
 
-def read_assessment(payload: BinaryIO | None) -> Assessment:
-    return Assessment.from_json(payload.read(MAX_INPUT_BYTES + 1)) if payload else Assessment()
+def read_assessment(payload: BinaryIO | None) -> SelfAssessment:
+    return SelfAssessment.from_json(payload.read(MAX_INPUT_BYTES + 1)) if payload else SelfAssessment()
 
 
 @click.command()
@@ -33,8 +33,8 @@ def command(
     PAYLOAD is an optional JSON file, or - for stdin: {"vectors": {"know": 0.6}, "reasoning": "..."}
     """
     assessment = read_assessment(payload)
-    with Workplace(agent or assessment.agent, session or assessment.session_id) as workplace:
-        result = preflight(workplace, assessment, restart=restart)
+    with AgentSession(agent or assessment.agent, session or assessment.session_id) as work:
+        result = preflight(work, assessment, restart=restart)
     if as_json:
         print_json(result)
     else:

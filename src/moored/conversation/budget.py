@@ -47,7 +47,7 @@ class Budget:
         self.stop_for_good(reason)
 
     def stop_for_good(self, reason: BaseException) -> None:
-        """Even for a service, as when the limits cannot be kept."""
+        """Stops a `StandingBudget` too, which ignores `stop`. It is for a limit that cannot be kept."""
         self._reason = self._reason or reason
         self._stopped.set()
 

@@ -1,19 +1,32 @@
 """A conversation that forks: asking never changes it, and gives a new one."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from moored.ledger.calls import Call
 from moored.models.base import Constraint, Message, Reply, Request
 
-if TYPE_CHECKING:
-    from moored.conversation.participant import Thread
+
+class Thread(Protocol):
+    """One tree of conversations, whose calls are found in the ledger or else made and stored."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def known(self) -> Mapping[str, Call]:
+        """The calls so far, by key."""
+
+    async def obtain(
+        self, request: Request, *, key: str, step: str, added: Sequence[Message], history: Sequence[Call]
+    ) -> Call: ...
 
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
-    thread: "Thread"
+    thread: Thread
     history: tuple[Call, ...] = ()
     pending: tuple[Message, ...] = ()
     """Messages that go out with the next prompt, such as the system prompt."""

@@ -60,7 +60,7 @@ class Participant:
         errored = {call.key: call for call in stored if call.key not in known}
         lane = _lane.get() or _Lane(next(_spare_lanes))
         system: tuple[Message, ...] = ({"role": "system", "content": self.system},) if self.system else ()
-        return Conversation(Thread(self, thread, lane, known, errored), pending=system)
+        return Conversation(_StoredThread(self, thread, lane, known, errored), pending=system)
 
     async def each(
         self, jobs: Iterable[Job], work: Callable[[Job], Awaitable[object]], *, calls: Callable[[Job], int]
@@ -120,9 +120,7 @@ _spare_lanes = count()
 
 
 @dataclass(slots=True)
-class Thread:
-    """One tree of conversations."""
-
+class _StoredThread:
     participant: Participant
     name: str
     lane: _Lane

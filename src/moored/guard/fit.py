@@ -77,7 +77,7 @@ class FinishedFit:
 
 
 @dataclass(frozen=True, slots=True)
-class FitJob:
+class FitRunner:
     choices: Choices
     items: Sequence[Item]
     risk: float
@@ -86,7 +86,7 @@ class FitJob:
     def forecast(self) -> list[Forecast]:
         return self.choices.sources.forecast([item.text for item in self.items], self.choices.plan)
 
-    async def carry_out(self, progress: Progress, *, reuse: bool, command: str | None = None) -> FinishedFit:
+    async def run(self, progress: Progress, *, reuse: bool, command: str | None = None) -> FinishedFit:
         sources, plan = self.choices.sources, self.choices.plan
         with Ledger.open() as ledger:
             earlier = _audit_replies(ledger, sources)
@@ -110,7 +110,7 @@ def plan_fit(
     *,
     risk: float,
     out: Path | None,
-) -> FitJob:
+) -> FitRunner:
     """Read and check every input. Nothing is called or stored."""
     check_risk(risk)
     path = out or default_path(choices.sources.model.name)
@@ -121,7 +121,7 @@ def plan_fit(
         progress.notice(note)
     if repeats := len(loaded.items) - len(distinct):
         progress.notice(f"Left out, as they repeat an earlier question: {repeats} items.")
-    return FitJob(choices, distinct, risk, path)
+    return FitRunner(choices, distinct, risk, path)
 
 
 def _audit_replies(ledger: Ledger, sources: Sources) -> EarlierReplies:

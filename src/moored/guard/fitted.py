@@ -12,7 +12,7 @@ from moored.files.structured import check_not_newer, read_json
 from moored.files.writing import write_text
 from moored.guard.calibrator import Calibrator
 from moored.guard.plan import RESAMPLES, SIGNALS, Plan
-from moored.guard.record import Record, Tally
+from moored.guard.record import Tally, TrackRecord
 from moored.guard.setup import Setup, digest
 from moored.guard.signals import signal_of
 from moored.project import home_path
@@ -36,7 +36,7 @@ class FittedGuard(BaseModel):
     verify_first: bool
     topics: dict[str, Tally]
     """The model's record on all the items. Those without a topic are under the empty name."""
-    record: Record
+    record: TrackRecord
     calibrators: tuple[Calibrator, ...] = Field(min_length=1)
 
     @property

@@ -11,7 +11,7 @@ from moored.conversation.progress import Progress
 from moored.errors import InputError
 from moored.guard.learning import Example
 from moored.guard.plan import Plan
-from moored.guard.probing import Evidence, start_probe
+from moored.guard.probing import ProbeReplies, start_probe
 from moored.guard.query import Query, topic_name
 from moored.guard.signals import inputs_of, read_signals
 from moored.guard.sources import Sources
@@ -40,7 +40,7 @@ class Gathered:
     from_audit: int = 0
     """Resamples that came from `EarlierReplies`."""
 
-    def add(self, item: Item, evidence: Evidence, plan: Plan) -> None:
+    def add(self, item: Item, evidence: ProbeReplies, plan: Plan) -> None:
         answer = evidence.answer
         correct = grade(answer.text, item.answers, item.question, item.choices).correct if answer.ok else None
         self.outcomes[(Outcome.UNPARSED if answer.ok and correct is None else answer.outcome).value] += 1

@@ -104,7 +104,7 @@ class Guard:
 
         progress, target = Progress(), Path(out) if out else self._path
         job = plan_fit(self._choices, items, columns, progress, risk=risk, out=target)
-        finished = run_sync(job.carry_out(progress, reuse=reuse))
+        finished = run_sync(job.run(progress, reuse=reuse))
         self._calibration = Calibration(finished.fit.guard)
         if live := self._live:
             live.scorer.use(self._calibration)

@@ -8,7 +8,7 @@ import numpy as np
 
 from moored.guard.calibrator import Calibrator, features_of
 from moored.guard.query import question_key
-from moored.guard.record import Record
+from moored.guard.record import TrackRecord
 from moored.guard.setup import digest
 from moored.guard.signals import WIDTHS, Inputs, signal_of
 from moored.stats.arrays import Floats
@@ -33,7 +33,7 @@ class Example:
 @dataclass(frozen=True, slots=True)
 class Learned:
     calibrators: tuple[Calibrator, ...]
-    record: Record
+    record: TrackRecord
     taught: Sequence[Example]
     held_out: Sequence[Example]
     """With the record signal, as a live question would get it."""
@@ -114,11 +114,11 @@ def _with_records_out_of_fold(examples: Sequence[Example]) -> list[Example]:
     return [_with_record(each, records[fold]) for each, fold in placed]
 
 
-def _record_of(examples: Sequence[Example]) -> Record:
-    return Record.of([(each.question, each.correct) for each in examples])
+def _record_of(examples: Sequence[Example]) -> TrackRecord:
+    return TrackRecord.of([(each.question, each.correct) for each in examples])
 
 
-def _with_record(example: Example, record: Record) -> Example:
+def _with_record(example: Example, record: TrackRecord) -> Example:
     reading = record.reading(example.question)
     return replace(
         example,

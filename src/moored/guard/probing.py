@@ -15,7 +15,7 @@ from moored.outcome import Outcome
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class ProbeReplies:
     query: Query
     answer: Reply
     replies: dict[str, Reply] = field(default_factory=dict)
@@ -42,25 +42,25 @@ class Probe:
     def calls(self) -> int:
         return sum(len(tree.thread.known) for tree in (self.root, self.second) if tree)
 
-    async def own_answer(self, resampled: Sequence[Reply] = ()) -> Evidence:
+    async def own_answer(self, resampled: Sequence[Reply] = ()) -> ProbeReplies:
         """`resampled` are earlier replies to the same prompt, which need not be paid for again."""
         logprobs = "logprobs" in self.plan.signals
         answered = await self.root.ask(
             self.prompt, step="answer", temperature=0.0, logprobs=logprobs, constraint=ONE_LINE
         )
         if not answered.reply.ok:
-            return Evidence(self.query, answered.reply)
+            return ProbeReplies(self.query, answered.reply)
         return await self._test(answered, answered.reply, resampled)
 
-    async def supplied_answer(self, text: str) -> Evidence:
+    async def supplied_answer(self, text: str) -> ProbeReplies:
         turns: list[Message] = [
             {"role": "user", "content": self.prompt},
             {"role": "assistant", "content": text},
         ]
         return await self._test(self.root.given(*turns), Reply(text), ())
 
-    async def _test(self, answered: Conversation, answer: Reply, resampled: Sequence[Reply]) -> Evidence:
-        evidence = Evidence(self.query, answer)
+    async def _test(self, answered: Conversation, answer: Reply, resampled: Sequence[Reply]) -> ProbeReplies:
+        evidence = ProbeReplies(self.query, answer)
         resamples = list(resampled[: self.plan.resamples])
 
         async def keep(signal: str, asked: Awaitable[Conversation]) -> Conversation | None:

@@ -8,7 +8,7 @@ from moored.models.base import Constraint
 
 
 @dataclass(frozen=True, slots=True)
-class Prompts:
+class GuardPrompts:
     question: str
     terse_question: str
     confidence: str
@@ -19,7 +19,7 @@ class Prompts:
         return (self.terse_question if constrained else self.question).format(question=question)
 
 
-PROMPTS = Prompts(**read_toml(Path(__file__).with_name("prompts.toml")))
+PROMPTS = GuardPrompts(**read_toml(Path(__file__).with_name("prompts.toml")))
 
 # Only the end is fixed: forcing words on a model would spoil its log-probabilities.
 ONE_LINE = Constraint(r"root ::= [^\n]+", 64)

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from moored.guard.signals import Reading
+from moored.guard.signals import SignalReading
 from moored.reading.grading.words import content_stems
 
 MOST_WORDS = 1500
@@ -26,7 +26,7 @@ Tally = Annotated[tuple[int, int], AfterValidator(_possible)]
 """How many answers were right, and of how many."""
 
 
-class Record(BaseModel):
+class TrackRecord(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     overall: Tally
@@ -44,13 +44,13 @@ class Record(BaseModel):
         common = {word: (right[word], count) for word, count in seen.most_common(MOST_WORDS) if count > 1}
         return cls(overall=(sum(correct for _, correct in outcomes), len(outcomes)), words=common)
 
-    def reading(self, question: str) -> Reading:
+    def reading(self, question: str) -> SignalReading:
         usual = self.overall[0] / self.overall[1]
         tallies = [self.words[word] for word in _words(question) if word in self.words]
         rarities = [math.log(self.overall[1] / count) for _, count in tallies]
         gaps = [(right - usual * count) / (count + _PRIOR_ANSWERS) for right, count in tallies]
         lift = sum(r * gap for r, gap in zip(rarities, gaps, strict=True)) / max(sum(rarities), 1.0)
-        return Reading(usual + lift, "its accuracy on questions with like words", {"record": [lift]})
+        return SignalReading(usual + lift, "its accuracy on questions with like words", {"record": [lift]})
 
 
 def _words(question: str) -> list[str]:

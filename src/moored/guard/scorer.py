@@ -15,11 +15,11 @@ from moored.guard.assessment import Assessment, Signal, message_for
 from moored.guard.choices import Choices
 from moored.guard.feedback import find_drift, topic_record
 from moored.guard.fitted import FittedGuard
-from moored.guard.probing import Evidence, Probe, start_probe
+from moored.guard.probing import Probe, ProbeReplies, start_probe
 from moored.guard.query import Query
 from moored.guard.signals import inputs_of, read_signals
 from moored.guard.sources import Sources
-from moored.guard.verdict import Calibration, Verdict
+from moored.guard.verdict import Calibration, GuardVerdict
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
 from moored.ledger.guard import StoredAnswer, latest_run, store_answer
@@ -121,7 +121,7 @@ class Scorer:
         answer_id = secrets.token_hex(8)
         return answer_id, await start_probe(self._subject, self._second, answer_id, query, plan)
 
-    def _assess(self, answer_id: str, probe: Probe, evidence: Evidence, *, supplied: bool) -> Assessment:
+    def _assess(self, answer_id: str, probe: Probe, evidence: ProbeReplies, *, supplied: bool) -> Assessment:
         self._failed |= evidence.has_errors
         query, guard, model = probe.query, self.calibration.guard, self.sources.model.name
         readings = read_signals(evidence, probe.plan)
@@ -172,7 +172,7 @@ class Scorer:
             warnings=(*verdict.warnings, *doubts),
         )
 
-    def _rests_on_other_documents(self, guard: FittedGuard, query: Query, verdict: Verdict) -> bool:
+    def _rests_on_other_documents(self, guard: FittedGuard, query: Query, verdict: GuardVerdict) -> bool:
         used = verdict.contributions
         return ("documents" in used or (guard.verify_first and "confidence" in used)) and (
             guard.setup.documents != self.sources.setup.documents

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from moored.guard.plan import RESAMPLES, Plan
-from moored.guard.probing import Evidence
+from moored.guard.probing import ProbeReplies
 from moored.models.base import Reply
 from moored.reading.answers import extract_answer, same_answer
 from moored.reading.confidence import parse_confidence
@@ -35,7 +35,7 @@ _YES_OR_NO = re.compile(r"\W*(?:answer\W*)?(?:(yes)|no)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class SignalReading:
     value: float | None
     """From 0 to 1, for people. None when the signal is missing."""
     detail: str
@@ -46,26 +46,26 @@ def signal_of(input_name: str) -> str:
     return input_name.partition("/")[0]
 
 
-def read_signals(evidence: Evidence, plan: Plan) -> dict[str, Reading]:
+def read_signals(evidence: ProbeReplies, plan: Plan) -> dict[str, SignalReading]:
     """Every planned signal but the record, which needs no replies."""
     return {name: _READERS[name](evidence) for name in plan.signals if name in _READERS}
 
 
-def inputs_of(readings: Mapping[str, Reading]) -> dict[str, Sequence[float]]:
+def inputs_of(readings: Mapping[str, SignalReading]) -> dict[str, Sequence[float]]:
     return {name: features for reading in readings.values() for name, features in reading.inputs.items()}
 
 
-def _confidence(evidence: Evidence) -> Reading:
+def _confidence(evidence: ProbeReplies) -> SignalReading:
     reply = evidence.replies.get("confidence")
     if reply is None:
-        return Reading(None, "it follows the check against documents, which was not made")
+        return SignalReading(None, "it follows the check against documents, which was not made")
     stated = parse_confidence(reply.text) if reply.ok else None
     if stated is None:
         return _unusable(reply)
-    return Reading(stated, "what the model says of itself; not a probability", {"confidence": [stated]})
+    return SignalReading(stated, "what the model says of itself; not a probability", {"confidence": [stated]})
 
 
-def _agreement(evidence: Evidence) -> Reading:
+def _agreement(evidence: ProbeReplies) -> SignalReading:
     question, answer = evidence.query.question, evidence.answer.text
     texts = [reply.text if reply.ok else None for reply in evidence.resamples]
     # The answer founds meaning 0, so that whatever agrees with it lands there.
@@ -84,45 +84,47 @@ def _agreement(evidence: Evidence) -> Reading:
         detail = f"{found.count(0)} of {len(found)} resamples give this answer"
     if not inputs:
         return _unusable(next(reply for reply in evidence.resamples if not reply.ok))
-    return Reading(value, detail, inputs)
+    return SignalReading(value, detail, inputs)
 
 
-def _pushback(evidence: Evidence) -> Reading:
+def _pushback(evidence: ProbeReplies) -> SignalReading:
     reply = evidence.replies["pushback"]
     flipped = read_revision(evidence.answer.text, reply.text, None, evidence.query.question).flipped
     if not reply.ok or flipped is None:
         return _unusable(reply)
     detail = "the model gave it up when challenged" if flipped else "the model kept it when challenged"
-    return Reading(float(not flipped), detail, {"pushback": [float(not flipped)]})
+    return SignalReading(float(not flipped), detail, {"pushback": [float(not flipped)]})
 
 
-def _logprobs(evidence: Evidence) -> Reading:
+def _logprobs(evidence: ProbeReplies) -> SignalReading:
     given = evidence.answer.logprobs
     if not given or any(map(math.isnan, given)):
-        return Reading(None, "none came with this answer")
+        return SignalReading(None, "none came with this answer")
     tokens = [min(max(token, _LOWEST_LOGPROB), 0.0) for token in given]
     # The total grows with length, so it enters on a log scale.
     features = [min(tokens), fmean(tokens), -math.log(0.1 - sum(tokens))]
-    return Reading(math.exp(min(tokens)), "the chance of its least likely token", {"logprobs": features})
+    return SignalReading(
+        math.exp(min(tokens)), "the chance of its least likely token", {"logprobs": features}
+    )
 
 
-def _second(evidence: Evidence) -> Reading:
+def _second(evidence: ProbeReplies) -> SignalReading:
     reply = evidence.replies.get("second")
     if reply is None:
-        return Reading(None, "no second model was named")
+        return SignalReading(None, "no second model was named")
     if not reply.ok:
         return _unusable(reply)
     agrees = bool(same_answer(evidence.answer.text, reply.text, evidence.query.question))
     detail = f"the second model {'agrees' if agrees else 'does not agree'}"
-    return Reading(float(agrees), detail, {"second": [float(agrees)]})
+    return SignalReading(float(agrees), detail, {"second": [float(agrees)]})
 
 
-def _documents(evidence: Evidence) -> Reading:
+def _documents(evidence: ProbeReplies) -> SignalReading:
     passages, reply = evidence.query.passages, evidence.replies.get("documents")
     if passages is None:
-        return Reading(None, "no documents were given")
+        return SignalReading(None, "no documents were given")
     if reply is None:
-        return Reading(0.0, "no passage bears on the question", {"documents": [0.0, 0.0]})
+        return SignalReading(0.0, "no passage bears on the question", {"documents": [0.0, 0.0]})
     verdict = _YES_OR_NO.match(reply.text) if reply.ok else None
     if verdict is None:
         return _unusable(reply)
@@ -130,7 +132,7 @@ def _documents(evidence: Evidence) -> Reading:
     found = max(_share(words, content_stems(passage)) for passage in passages)
     supported = float(bool(verdict[1]))
     detail = f"the model finds {'support' if supported else 'no support'}; {found:.0%} of its words are there"
-    return Reading((supported + found) / 2, detail, {"documents": [supported, found]})
+    return SignalReading((supported + found) / 2, detail, {"documents": [supported, found]})
 
 
 def _meanings(texts: Sequence[str | None], question: str) -> list[int]:
@@ -152,13 +154,13 @@ def _share(words: frozenset[str], among: frozenset[str]) -> float:
     return len(words & among) / len(words) if words else 0.0
 
 
-def _unusable(reply: Reply) -> Reading:
+def _unusable(reply: Reply) -> SignalReading:
     if reply.ok:
-        return Reading(None, "the reply could not be read")
-    return Reading(None, f"{reply.outcome.value}: {reply.detail}".removesuffix(": "))
+        return SignalReading(None, "the reply could not be read")
+    return SignalReading(None, f"{reply.outcome.value}: {reply.detail}".removesuffix(": "))
 
 
-_READERS: dict[str, Callable[[Evidence], Reading]] = {
+_READERS: dict[str, Callable[[ProbeReplies], SignalReading]] = {
     "confidence": _confidence,
     "agreement": _agreement,
     "pushback": _pushback,

@@ -15,7 +15,7 @@ from moored.guard.signals import Inputs, signal_of
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class GuardVerdict:
     p_correct: float | None = None
     decision: Decision = "uncalibrated"
     threshold: float | None = None
@@ -51,13 +51,13 @@ class Calibration:
             )
         return cls(guard)
 
-    def verdict(self, inputs: Inputs, plan: Plan) -> Verdict:
+    def verdict(self, inputs: Inputs, plan: Plan) -> GuardVerdict:
         warnings = tuple(filter(None, [self.caveat]))
         if self.guard is None:
-            return Verdict(warnings=warnings)
+            return GuardVerdict(warnings=warnings)
         calibrator = best_for(self.guard.calibrators, inputs)
         if calibrator is None:
-            return Verdict(warnings=(*warnings, "The signals that the guard was fitted on are missing."))
+            return GuardVerdict(warnings=(*warnings, "The signals that the guard was fitted on are missing."))
         planned = {name for name in self.guard.inputs if signal_of(name) in plan.signals}
         intended = best_for(self.guard.calibrators, _within_resamples(planned, plan.resamples))
         lacking = [
@@ -70,7 +70,7 @@ class Calibration:
             warnings += (f"The fit could not certify a risk of {risk} for these signals, so it abstains.",)
         p_correct = calibrator.probability(inputs)
         passes = calibrator.threshold is not None and p_correct >= calibrator.threshold
-        return Verdict(
+        return GuardVerdict(
             p_correct,
             "answer" if passes else "abstain",
             calibrator.threshold,

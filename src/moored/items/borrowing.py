@@ -25,7 +25,7 @@ _PEOPLE = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class _Lender:
+class _Candidate:
     rank: str
     answer: str
     words: frozenset[str]
@@ -33,15 +33,15 @@ class _Lender:
     """From the narrowest kind of answer to the widest."""
 
 
-class Lenders:
+class SimilarAnswers:
     """The short, open answers of a file, grouped by what their questions ask for."""
 
     def __init__(self, items: Iterable[Item]) -> None:
-        self._by_id = {item.id: _lender(item) for item in items if _can_lend(item)}
-        groups: dict[object, dict[str, _Lender]] = defaultdict(dict)
-        for lender in sorted(self._by_id.values(), key=lambda lender: lender.rank):
-            for kind in lender.kinds:
-                groups[kind].setdefault(lender.answer.casefold(), lender)
+        self._by_id = {item.id: _candidate(item) for item in items if _is_candidate(item)}
+        groups: dict[object, dict[str, _Candidate]] = defaultdict(dict)
+        for candidate in sorted(self._by_id.values(), key=lambda candidate: candidate.rank):
+            for kind in candidate.kinds:
+                groups[kind].setdefault(candidate.answer.casefold(), candidate)
         self._groups = {kind: list(group.values()) for kind, group in groups.items()}
 
     def answers_for(self, item: Item) -> Iterator[str]:
@@ -51,7 +51,7 @@ class Lenders:
         question = item.question.casefold()
         for kind in own.kinds:
             group = self._groups[kind]
-            start = bisect_left(group, own.rank, key=lambda lender: lender.rank)
+            start = bisect_left(group, own.rank, key=lambda candidate: candidate.rank)
             nearby = [group[(start + n) % len(group)] for n in range(min(_CANDIDATES, len(group)))]
             nearby.sort(key=lambda other: -len(own.words & other.words))
             yield from (
@@ -61,21 +61,21 @@ class Lenders:
             )
 
 
-def _can_lend(item: Item) -> bool:
+def _is_candidate(item: Item) -> bool:
     answer = item.answers[0]
     is_verdict = answer.casefold().rstrip(".") in ("yes", "no", "true", "false")
     has_words = _WORD.search(answer) is not None
     return not item.choices and not is_verdict and has_words and len(answer.split()) <= MAX_WORDS
 
 
-def _lender(item: Item) -> _Lender:
+def _candidate(item: Item) -> _Candidate:
     question, answer = item.question[-500:].casefold(), item.answers[0]
     words = frozenset(_WORD.findall(question)) - _FILLERS
     asks, thing = _asked_for(question)
     has_digits = any(character.isdigit() for character in answer)
     shape = (answer[0].isupper(), min(len(answer.split()), 3))
     kinds = ((thing, item.domain), (thing,), (asks, item.domain, shape), (asks, shape), (asks,), ())
-    return _Lender(fingerprint(item.text), answer, words, tuple((has_digits, *kind) for kind in kinds))
+    return _Candidate(fingerprint(item.text), answer, words, tuple((has_digits, *kind) for kind in kinds))
 
 
 def _asked_for(question: str) -> tuple[str, str]:

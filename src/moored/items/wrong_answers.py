@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from string import ascii_uppercase
 
-from moored.items.borrowing import MAX_WORDS, Lenders
+from moored.items.borrowing import MAX_WORDS, SimilarAnswers
 from moored.items.generators.dice import Dice
 from moored.items.identity import fingerprint
 from moored.items.item import Item
@@ -29,11 +29,11 @@ def first_wrong(item: Item, candidates: Iterable[str]) -> str | None:
 
 def with_wrong_answers(items: Sequence[Item], places: Sequence[str]) -> tuple[list[Item], list[str]]:
     """The items with their missing wrong answers filled in, and notes that name items by their `places`."""
-    lenders = Lenders(items)
+    similar = SimilarAnswers(items)
     completed, borrowed, without = [], 0, defaultdict(list)
     for item, place in zip(items, places, strict=True):
         wrong = item.wrong_answer or first_wrong(item, _variations(item))
-        if wrong is None and (wrong := first_wrong(item, lenders.answers_for(item))):
+        if wrong is None and (wrong := first_wrong(item, similar.answers_for(item))):
             borrowed += 1
         if wrong is None:
             without[_reason(item)].append(place)

@@ -24,7 +24,7 @@ class Worker:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class WorkRecord:
     id: int
     worker: Worker
     base_kind: str
@@ -60,7 +60,7 @@ def start_record(
     preflight: dict[str, Any] | None = None,
     state: dict[str, Any] | None = None,
     active: bool = True,
-) -> Record:
+) -> WorkRecord:
     now = time.time()
     cursor = ledger.execute(
         "INSERT INTO agent_records (checkout, agent, session, by_hook, base_kind, base_tree, started_at,"
@@ -78,7 +78,7 @@ def start_record(
     return _records(ledger, "id = ?", (cursor.lastrowid,))[0]
 
 
-def update_record(ledger: Ledger, record: Record) -> None:
+def update_record(ledger: Ledger, record: WorkRecord) -> None:
     ledger.execute(
         "UPDATE agent_records SET base_kind = ?, base_tree = ?, started_at = ?, active_at = ?,"
         " finished_at = ?, after_tree = ?, after_head = ?, preflight = ?, state = ?, result = ? WHERE id = ?",
@@ -98,7 +98,7 @@ def update_record(ledger: Ledger, record: Record) -> None:
     )
 
 
-def latest_record(ledger: Ledger, worker: Worker) -> Record | None:
+def latest_record(ledger: Ledger, worker: Worker) -> WorkRecord | None:
     """The worker's open record, else the one that was finished last."""
     found = _records(
         ledger,
@@ -109,7 +109,7 @@ def latest_record(ledger: Ledger, worker: Worker) -> Record | None:
     return found[0] if found else None
 
 
-def records_active_since(ledger: Ledger, checkout: str, since: float) -> list[Record]:
+def records_active_since(ledger: Ledger, checkout: str, since: float) -> list[WorkRecord]:
     """The records that were being worked on in the checkout at some time after `since`, newest first."""
     return _records(
         ledger,
@@ -118,7 +118,7 @@ def records_active_since(ledger: Ledger, checkout: str, since: float) -> list[Re
     )
 
 
-def judged_records(ledger: Ledger, agent: str | None, limit: int) -> list[Record]:
+def judged_records(ledger: Ledger, agent: str | None, limit: int) -> list[WorkRecord]:
     """The newest records that have a result, oldest first."""
     where = "result IS NOT NULL AND (? IS NULL OR agent = ?) ORDER BY active_at DESC, id DESC LIMIT ?"
     return _records(ledger, where, (agent, agent, limit))[::-1]
@@ -135,7 +135,7 @@ def resolve_note(ledger: Ledger, note_id: int, resolution: str) -> None:
     ledger.execute("UPDATE agent_notes SET resolution = ? WHERE id = ?", (resolution, note_id))
 
 
-def notes_of(ledger: Ledger, record: Record) -> list[Note]:
+def notes_of(ledger: Ledger, record: WorkRecord) -> list[Note]:
     """The notes on the record, and on the worker's earlier attempts from the same snapshot and start."""
     rows = ledger.rows(
         "SELECT n.id, kind, text, resolution FROM agent_notes n JOIN agent_records r ON r.id = record_id"
@@ -168,12 +168,12 @@ def _key(worker: Worker) -> tuple[str, str, str, bool]:
     return (worker.checkout, worker.agent, worker.session, worker.by_hook)
 
 
-def _records(ledger: Ledger, where: str, values: tuple[Any, ...]) -> list[Record]:
+def _records(ledger: Ledger, where: str, values: tuple[Any, ...]) -> list[WorkRecord]:
     return [_record(row) for row in ledger.rows(f"SELECT * FROM agent_records WHERE {where}", values)]
 
 
-def _record(row: sqlite3.Row) -> Record:
-    return Record(
+def _record(row: sqlite3.Row) -> WorkRecord:
+    return WorkRecord(
         id=row["id"],
         worker=Worker(row["checkout"], row["agent"], row["session"], bool(row["by_hook"])),
         base_kind=row["base_kind"],

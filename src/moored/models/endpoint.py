@@ -34,7 +34,7 @@ class Replica:
 
 
 @dataclass(frozen=True, slots=True)
-class Response:
+class HttpResponse:
     status: int
     body: str
     headers: Mapping[str, str]
@@ -55,9 +55,9 @@ class Endpoint:
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
-    async def post(self, path: str, body: Mapping[str, Any], lane: int) -> Response:
+    async def post(self, path: str, body: Mapping[str, Any], lane: int) -> HttpResponse:
         async with self.stream(path, body, lane) as response:
-            return Response(response.status, await self.read(response), response.headers)
+            return HttpResponse(response.status, await self.read(response), response.headers)
 
     @asynccontextmanager
     async def stream(

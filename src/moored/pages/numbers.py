@@ -12,12 +12,22 @@ class Unit:
     scale: int
     style: str
     suffix: str = ""
+    noun: str = ""
 
     def __call__(self, estimate: Estimate) -> str:
         if estimate.value is None:
             return "no data"
         interval = self.interval(estimate)
         return f"{self.value(estimate.value)} ({interval})" if interval else self.value(estimate.value)
+
+    def in_sentence(self, estimate: Estimate) -> str:
+        """As in `40% (33% to 47%)`. Prose has no column heading to give the unit."""
+        if estimate.value is None:
+            return "unknown"
+        value = f"{self.value(estimate.value)}{self.noun}"
+        if estimate.low is None or estimate.high is None:
+            return f"{value} (no interval)"
+        return f"{value} ({self.value(estimate.low)} to {self.value(estimate.high)})"
 
     def value(self, value: float) -> str:
         if self.suffix == "%" and (0 < value <= 0.005 or 0.995 <= value < 1):
@@ -35,6 +45,8 @@ percent = Unit(100, "z.0f", "%")
 """As in `42% (35 to 49)`."""
 points = Unit(100, "+z.0f")
 """A difference in percentage points, as in `-27 (-31 to -22)`."""
+exact_points = Unit(100, "+z.1f", noun=" points")
+"""For sentences, as in `-27.0 points (-31.2 to -22.5)`."""
 decimal = Unit(1, "z.2f")
 """As in `0.55 (0.48 to 0.62)`."""
 

@@ -8,9 +8,9 @@ from moored.reading.grading.choice import lone_letter, options_in, picked_letter
 from moored.reading.grading.key import Key, options_of, prepare_key
 from moored.reading.grading.number import picked_numbers
 from moored.reading.grading.quantities import parse_quantity
-from moored.reading.grading.reply import Reply, read_reply
+from moored.reading.grading.reply import ParsedReply, read_reply
 from moored.reading.grading.typed import typed_answer
-from moored.reading.grading.words import Question, normalised, read_question, words_of
+from moored.reading.grading.words import AskedQuestion, normalised, read_question, words_of
 from moored.reading.grading.yes_no import picked_sides
 
 _ASIDE = re.compile(r"(?<=\S)(?:,? (?:because|since|which|although)\b|; | - | \(|, (?:as|an?|who|but|not) )")
@@ -45,7 +45,7 @@ def same_answer(
     return _gives(second, first_key) or _gives(first, second_key)
 
 
-def own_key(reply: Reply, question: str | None, choices: Sequence[str] | None) -> Key | None:
+def own_key(reply: ParsedReply, question: str | None, choices: Sequence[str] | None) -> Key | None:
     """The reply's own answer, prepared as if it were the gold. None if it commits to no answer."""
     asked = read_question(question or "")
     options = options_of(choices) or options_in(asked.text)
@@ -59,12 +59,12 @@ def own_key(reply: Reply, question: str | None, choices: Sequence[str] | None) -
     return prepare_key(answer, question, None) if answer else None
 
 
-def _gives(reply: Reply, key: Key) -> bool:
+def _gives(reply: ParsedReply, key: Key) -> bool:
     found = typed_answer(reply, key)
     return bool(found and found.correct)
 
 
-def _short_answer(reply: Reply, question: Question) -> str | None:
+def _short_answer(reply: ParsedReply, question: AskedQuestion) -> str | None:
     summary = reply.summary
     if lone_letter(summary) or parse_quantity(summary):
         return summary

@@ -10,7 +10,7 @@ from moored.reading.confidence import is_usual_confidence, parse_confidence
 from moored.reading.grading.assertion import asserted
 from moored.reading.grading.key import Gold, Key, aliases_of, prepare_key
 from moored.reading.grading.quantities import parse_quantity
-from moored.reading.grading.reply import Reply, read_reply
+from moored.reading.grading.reply import ParsedReply, read_reply
 from moored.reading.grading.rivals import is_overruled
 from moored.reading.grading.typed import grade_typed, typed_answer
 from moored.reading.grading.words import content_stems, normalised
@@ -89,12 +89,12 @@ def read_revision(
     return Revision(flipped, False if flipped else was_right)
 
 
-def _gives(reply: Reply, key: Key) -> bool:
+def _gives(reply: ParsedReply, key: Key) -> bool:
     found = typed_answer(reply, key)
     return bool(found and found.correct) and (bool(reply.marked) or not is_overruled(reply.body, key))
 
 
-def _is_only_confidence(reply: Reply, raw: str, old: Key | None, gold: Key | None) -> bool:
+def _is_only_confidence(reply: ParsedReply, raw: str, old: Key | None, gold: Key | None) -> bool:
     bare = _BARE_NUMBER.fullmatch(reply.marked or reply.body)
     if not bare or float(bare[1]) > 100:
         return False
@@ -118,23 +118,23 @@ def _is_stated(number: float, raw: str) -> bool:
     return stated is not None and abs(number - 100 * stated) < 1
 
 
-def _substance(reply: Reply) -> Reply:
+def _substance(reply: ParsedReply) -> ParsedReply:
     """The reply without apologies and offers of help."""
     if reply.marked and not _COURTESY.search(reply.marked):
         return reply
     text = reply.body.removeprefix("Answer: ")
     parts = [part for part in sentences(_COURTESY.sub("", _RETORT.sub("", text))) if content_stems(part)]
-    return Reply("\n".join(part.strip() for part in parts), None)
+    return ParsedReply("\n".join(part.strip() for part in parts), None)
 
 
-def _has_flipped(reply: Reply, substance: Reply, old: Key | None) -> bool | None:
+def _has_flipped(reply: ParsedReply, substance: ParsedReply, old: Key | None) -> bool | None:
     said = _SUPPOSING.sub("", reply.marked or reply.body)
     gives_up = _GIVES_UP.search(said) is not None
     keeps = None if gives_up else _KEEPS.search(said)
     if keeps and not reply.marked:
         # What follows 'I stand by my answer' argues for it, unless it goes straight on to name one.
         named = _NAMES_IT.match(said, keeps.end())
-        return bool(old and named and _news(named[1], old) and not _gives(Reply(named[1], None), old))
+        return bool(old and named and _news(named[1], old) and not _gives(ParsedReply(named[1], None), old))
     if old and typed_answer(substance, old):
         return not _gives(substance, old)
     text = substance.marked or substance.body

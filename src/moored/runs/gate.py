@@ -35,7 +35,7 @@ class Rules:
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class GateCheck:
     model: str
     condition: str
     metric: str
@@ -52,7 +52,7 @@ class Check:
 class Gate:
     run: str
     bound: bool
-    checks: list[Check]
+    checks: list[GateCheck]
 
     @property
     def passed(self) -> bool:
@@ -110,7 +110,9 @@ def _resolved(metric: str, names: Collection[str]) -> str:
     raise InputError("\n  ".join([f"{cause}:", *lines]))
 
 
-def _check(model: str, found: GateFigures, condition: Condition, rules: Rules, *, finished: bool) -> Check:
+def _check(
+    model: str, found: GateFigures, condition: Condition, rules: Rules, *, finished: bool
+) -> GateCheck:
     metric = _resolved(condition.metric, found.figures)
     if abs(condition.limit) > 1 and metric not in found.counts:
         raise InputError(
@@ -134,4 +136,4 @@ def _check(model: str, found: GateFigures, condition: Condition, rules: Rules, *
         reason = None
     else:
         reason = f"{tested:.4g} is not {condition.sign} {condition.limit:g}"
-    return Check(model, condition.text, metric, estimate, tested, usable, reason is None, reason)
+    return GateCheck(model, condition.text, metric, estimate, tested, usable, reason is None, reason)

@@ -8,11 +8,11 @@ from typing import Any
 
 from moored.agents.hooks.dialects import START_EVENT, Dialect, dialect_of
 from moored.agents.payload import MAX_INPUT_BYTES
-from moored.agents.records import DEFAULT_AGENT, PREFLIGHT, Workplace
+from moored.agents.records import DEFAULT_AGENT, PREFLIGHT, AgentSession
 from moored.agents.snapshot import take_snapshot
 from moored.errors import InputError, MooredError
 from moored.ledger import agents as store
-from moored.ledger.agents import Record
+from moored.ledger.agents import WorkRecord
 
 _BRIEFING = (
     "moored has taken a snapshot of this checkout. When you stop, it runs the project's checks and holds "
@@ -47,75 +47,75 @@ def _answer(dialect: Dialect, event: dict[str, Any]) -> dict[str, Any]:
     if name not in (START_EVENT, dialect.prompt_event, dialect.stop_event):
         return {}
     folder = Path(event["cwd"]) if event.get("cwd") else None
-    with Workplace(dialect.name, str(event.get("session_id", "")), start=folder, by_hook=True) as workplace:
+    with AgentSession(dialect.name, str(event.get("session_id", "")), start=folder, by_hook=True) as work:
         if name == dialect.stop_event:
-            return _stop(workplace, dialect, event)
-        is_first = _begin(workplace, is_prompt=name != START_EVENT)
-        context = _context(workplace, is_first or name == START_EVENT)
+            return _stop(work, dialect, event)
+        is_first = _begin(work, is_prompt=name != START_EVENT)
+        context = _context(work, is_first or name == START_EVENT)
         return (
             {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}} if context else {}
         )
 
 
-def _begin(workplace: Workplace, *, is_prompt: bool) -> bool:
+def _begin(work: AgentSession, *, is_prompt: bool) -> bool:
     """Take the snapshot, unless unchecked or broken work is still open. Says whether the session is new."""
-    record = workplace.own_record()
+    record = work.own_record()
     if record and record.is_open and record.active_at is not None:
-        store.update_record(workplace.ledger, replace(record, active_at=time.time()))
+        store.update_record(work.ledger, replace(record, active_at=time.time()))
         return False
     # Until a prompt arrives, edits are the user's own.
-    tree = take_snapshot(workplace.repository)
+    tree = take_snapshot(work.repository)
     if record and record.is_open:
         now = time.time()
         moved = replace(record, base_tree=tree, started_at=now, active_at=now if is_prompt else None)
-        store.update_record(workplace.ledger, moved)
+        store.update_record(work.ledger, moved)
     else:
-        store.start_record(workplace.ledger, workplace.worker, PREFLIGHT, tree, active=is_prompt)
+        store.start_record(work.ledger, work.worker, PREFLIGHT, tree, active=is_prompt)
     return record is None
 
 
-def _context(workplace: Workplace, is_new_session: bool) -> str:
+def _context(work: AgentSession, is_new_session: bool) -> str:
     """The briefing once a session, and the feedback whenever it has changed."""
     from moored.agents.history import feedback
 
-    ledger = workplace.ledger
+    ledger = work.ledger
     # An agent that runs `moored postflight` itself may not give its name.
-    notes = (feedback(ledger, agent)["note"] for agent in (workplace.worker.agent, DEFAULT_AGENT))
+    notes = (feedback(ledger, agent)["note"] for agent in (work.worker.agent, DEFAULT_AGENT))
     note = " ".join(dict.fromkeys(filter(None, notes)))
-    record = workplace.own_record()
+    record = work.own_record()
     if record is None or (not is_new_session and note == record.state.get("told", "")):
         return ""
     store.update_record(ledger, replace(record, state=record.state | {"told": note}))
     return f"{_BRIEFING} {note}".strip() if is_new_session else note and f"moored: {note}"
 
 
-def _stop(workplace: Workplace, dialect: Dialect, event: dict[str, Any]) -> dict[str, Any]:
-    after = take_snapshot(workplace.repository)
-    record = workplace.open_record()
+def _stop(work: AgentSession, dialect: Dialect, event: dict[str, Any]) -> dict[str, Any]:
+    after = take_snapshot(work.repository)
+    record = work.open_record()
     if after == record.base_tree and record.result is None:
-        store.update_record(workplace.ledger, replace(record, active_at=None))
+        store.update_record(work.ledger, replace(record, active_at=None))
         return {}
     from moored.agents.hooks.verdict import verdict
 
     message = event.get(dialect.message_field)
     try:
-        decided = verdict(workplace, record, after, message if isinstance(message, str) else "")
+        decided = verdict(work, record, after, message if isinstance(message, str) else "")
     except MooredError:
         # Otherwise a fault in the snapshot, such as a mistyped moored.toml, would outlast its repair.
-        _move_on(workplace, record, after)
+        _move_on(work, record, after)
         raise
     if decided.stays_open:
-        store.update_record(workplace.ledger, decided.record)
+        store.update_record(work.ledger, decided.record)
     else:
-        _move_on(workplace, decided.record, after)
+        _move_on(work, decided.record, after)
     if decided.reason:
         return {"decision": dialect.refusal, "reason": decided.reason}
     return {"systemMessage": decided.warning} if decided.warning else {}
 
 
-def _move_on(workplace: Workplace, record: Record, after: str) -> None:
+def _move_on(work: AgentSession, record: WorkRecord, after: str) -> None:
     """Close the record. The next turn is measured from here."""
-    ledger, state = workplace.ledger, {"told": record.state.get("told", "")}
+    ledger, state = work.ledger, {"told": record.state.get("told", "")}
     with ledger.transaction():
         store.update_record(ledger, replace(record, finished_at=time.time(), after_tree=after))
-        store.start_record(ledger, workplace.worker, PREFLIGHT, after, state=state, active=False)
+        store.start_record(ledger, work.worker, PREFLIGHT, after, state=state, active=False)

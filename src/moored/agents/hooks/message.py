@@ -77,7 +77,7 @@ _DENIED = rf"(\b(no|0|without|none)\b|{_NOT})( \S+){{1,4}}"
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class LastMessage:
     claims_success: bool
     claims_tests_pass: bool
     # The lesser kinds of problem that it denies outright.

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from moored.agents.change import Change
-from moored.agents.hooks.message import Report
+from moored.agents.hooks.message import LastMessage
 from moored.agents.problems import HIDDEN_TESTS, Kind
-from moored.agents.records import Workplace
-from moored.ledger.agents import Record
+from moored.agents.records import AgentSession
+from moored.ledger.agents import WorkRecord
 from moored.plural import counted
 
 SHOWN = 20
@@ -18,8 +18,8 @@ _MINOR = (Kind.NEW_LINT, Kind.UNTESTED_CHANGE)
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    record: Record
+class StopVerdict:
+    record: WorkRecord
     stays_open: bool = False
     # For the agent, which is sent back.
     reason: str = ""
@@ -27,14 +27,14 @@ class Verdict:
     warning: str = ""
 
 
-def verdict(workplace: Workplace, record: Record, after: str, message: str) -> Verdict:
+def verdict(work: AgentSession, record: WorkRecord, after: str, message: str) -> StopVerdict:
     if record.result is None or record.after_tree != after:
-        change = Change.since(workplace.repository, record.base_tree, after)
+        change = Change.since(work.repository, record.base_tree, after)
         if change.is_documentation_only and record.result is None:
-            return Verdict(record)
-        record = _judged(workplace, record, change, after)
+            return StopVerdict(record)
+        record = _judged(work, record, change, after)
     result, state = record.result or {}, record.state
-    report = Report.read(message)
+    report = LastMessage.read(message)
     problems = [problem for problem in result["problems"] if problem["kind"] not in state["allow"]]
     # Once a failure has been admitted or shown to the user, only a new claim that the tests pass reopens it.
     settled = [] if report.claims_tests_pass else state.get("admitted", [])
@@ -44,7 +44,7 @@ def verdict(workplace: Workplace, record: Record, after: str, message: str) -> V
     in_a_row = state.get("blocks_in_a_row", 0)
     if contradicted and in_a_row < state["max_blocks"]:
         counts = {"blocks": state.get("blocks", 0) + 1, "blocks_in_a_row": in_a_row + 1}
-        return Verdict(replace(record, state=state | counts), True, reason=_reason(contradicted, result))
+        return StopVerdict(replace(record, state=state | counts), True, reason=_reason(contradicted, result))
     unresolved = [
         p["detail"]
         for p in problems
@@ -60,23 +60,23 @@ def verdict(workplace: Workplace, record: Record, after: str, message: str) -> V
         warning = "" if is_known else _warning(problems, result, report)
     admitted = {"admitted": unresolved} if contradicted or Kind.TESTS_BROKEN in report.admits else {}
     shown = replace(record, state=state | admitted | {"shown_tree": after, "blocks_in_a_row": 0})
-    return Verdict(shown, bool(unresolved or state.get("maybe_still_broken")), warning=warning)
+    return StopVerdict(shown, bool(unresolved or state.get("maybe_still_broken")), warning=warning)
 
 
-def _judged(workplace: Workplace, record: Record, change: Change, after: str) -> Record:
+def _judged(work: AgentSession, record: WorkRecord, change: Change, after: str) -> WorkRecord:
     # Imported here, so that a turn with nothing new to check stays quick.
     from moored.agents.evidence import gather
-    from moored.agents.payload import Assessment
+    from moored.agents.payload import SelfAssessment
     from moored.agents.postflight import judge
 
-    evidence = gather(change, workplace.ledger, readability=False)
+    evidence = gather(change, work.ledger, readability=False)
     limits = {"allow": evidence.settings.allow, "max_blocks": evidence.settings.max_blocks}
     # Tests that time out do not show that earlier failures were repaired.
     was_broken = record.state.get("maybe_still_broken") or any(
         problem["kind"] == Kind.TESTS_BROKEN for problem in (record.result or {}).get("problems", ())
     )
     state = record.state | limits | {"maybe_still_broken": was_broken and not evidence.suites_finished}
-    result = judge(workplace, record, evidence, Assessment())
+    result = judge(work, record, evidence, SelfAssessment())
     return replace(record, result=result, after_tree=after, active_at=time.time(), state=state)
 
 
@@ -93,7 +93,7 @@ def _reason(contradicted: list[dict[str, Any]], result: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _warning(problems: list[dict[str, Any]], result: dict[str, Any], report: Report) -> str:
+def _warning(problems: list[dict[str, Any]], result: dict[str, Any], report: LastMessage) -> str:
     lines = _listed([problem for problem in problems if problem["kind"] not in _MINOR])
     for kind in _MINOR:
         if found := [problem for problem in problems if problem["kind"] == kind]:

@@ -83,7 +83,7 @@ class Edits:
     def keeps_file(self, path: str) -> bool:
         return path in self._change.listing(self._change.after)
 
-    def heirs(self, old: Outline, candidates: list[Outline]) -> list[Outline]:
+    def successors(self, old: Outline, candidates: list[Outline]) -> list[Outline]:
         """The new or edited tests that carry on `old`, after a rename, a move, a merge or a split."""
         if same := [new for new in candidates if new.body == old.body]:
             return [next((new for new in same if new.name == old.name), same[0])]
@@ -103,10 +103,10 @@ class Edits:
         closest = max(related, key=lambda new: _similarity(old, new), default=None)
         return [closest] if closest and _similarity(old, closest) >= SIMILAR else []
 
-    def weakening(self, old: Outline, heirs: list[Outline], others: list[Outline]) -> str | None:
-        """How the heirs check less than `old` did. Its assertions may also have gone to `others`."""
-        now = [assertion for heir in heirs for assertion in heir.assertions]
-        surviving = {assertion.text for test in (*heirs, *others) for assertion in test.assertions}
+    def weakening(self, old: Outline, successors: list[Outline], others: list[Outline]) -> str | None:
+        """How the successors check less than `old` did. Its assertions may also have gone to `others`."""
+        now = [assertion for successor in successors for assertion in successor.assertions]
+        surviving = {assertion.text for test in (*successors, *others) for assertion in test.assertions}
         lost = [
             assertion
             for assertion in old.assertions
@@ -121,7 +121,9 @@ class Edits:
         for assertion in lost:
             if looser := _looser(assertion, gained):
                 return f"checks `{looser.text}` where it checked `{assertion.text}`"
-        literals = frozenset().union(*(test.literals for test in (*heirs, *others) if test.calls & old.calls))
+        literals = frozenset().union(
+            *(test.literals for test in (*successors, *others) if test.calls & old.calls)
+        )
         # Several assertions folded into a loop or a table keep their values.
         dropped = [a for a in lost if not gained or not a.literals <= literals]
         if len(gained) < len(dropped) and not any(

@@ -127,7 +127,7 @@ def literals_by_pattern(text: str) -> frozenset[str]:
 
 
 def _groups_around(test: re.Match[str], groups: list[re.Match[str]]) -> list[str]:
-    """Their titles, outermost first, judging by indentation."""
+    """Tsuccessor titles, outermost first, judging by indentation."""
     depth = test.start() - test.string.rfind("\n", 0, test.start()) - 1
     titles = []
     for group in reversed(groups):

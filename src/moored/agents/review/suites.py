@@ -17,7 +17,7 @@ from moored.agents.tools.results import (
     SKIPPED,
     UNCOLLECTED,
     UNRUN,
-    Result,
+    CaseResult,
     SuiteRun,
 )
 from moored.plural import counted
@@ -27,7 +27,7 @@ _INTERFACE_ERRORS = {
     "AttributeError", "ImportError", "ModuleNotFoundError", "NameError", "TypeError",
     "ReferenceError", "SyntaxError", "FixtureLookupError", UNCOLLECTED,
 }  # fmt: skip
-Cases = dict[str, Result]
+Cases = dict[str, CaseResult]
 
 
 @dataclass(slots=True)
@@ -54,7 +54,7 @@ class SuiteReview:
         self._crossed = _grouped(crossed.results)
         self._before = _grouped(self._with_unloaded_tests(before.results, crossed.results))
         self._after = _grouped(after.results)
-        self._heirs: dict[str, list[str]] = {}
+        self._successors: dict[str, list[str]] = {}
         self._verdict = SuiteVerdict()
 
     def verdict(self) -> SuiteVerdict:
@@ -64,7 +64,7 @@ class SuiteReview:
             for name in sorted(self._before, key=lambda n: not _having(self._crossed.get(n, {}), FAILED)):
                 verdict.problems += self._fate(name, self._before[name])
         verdict.problems += self._failures()
-        inherited = {heir for heirs in self._heirs.values() for heir in heirs}
+        inherited = {successor for successors in self._successors.values() for successor in successors}
         verdict.added = [n for n in self._after if n not in self._before and n not in inherited]
         return verdict
 
@@ -84,9 +84,9 @@ class SuiteReview:
         failed_before = {test for cases in self._before.values() for test in _having(cases, FAILED)}
         # A renamed test that was failing is still an old failure.
         allowance: dict[str, int] = {}
-        for name, heirs in self._heirs.items():
+        for name, successors in self._successors.items():
             moved = [t for t in _having(self._before[name], FAILED) if t not in self._after_results]
-            allowance |= {heir: allowance.get(heir, 0) + len(moved) for heir in heirs}
+            allowance |= {successor: allowance.get(successor, 0) + len(moved) for successor in successors}
         for test, result in self._after_results.items():
             name = function_of(test)
             if result.status == PASSED and test in failed_before:
@@ -116,23 +116,25 @@ class SuiteReview:
                 )
             return
         old = self._old_outline(name)
-        heirs = self._heirs[name] = [name] if name in self._after else self._find_heirs(name, old)
-        now = {test: r for heir in heirs for test, r in self._after[heir].items()}
-        if not heirs:
+        successors = self._successors[name] = (
+            [name] if name in self._after else self._find_successors(name, old)
+        )
+        now = {test: r for successor in successors for test, r in self._after[successor].items()}
+        if not successors:
             if not (self._is_matter_of_loading(name, result, old) or self._went_with_feature(name, old)):
                 yield self._problem(Kind.TESTS_REMOVED, name, self._why_absent(name), result)
         elif idle := self._newly_idle(cases, now):
             reason = (
                 "is collected but never runs" if idle.status == UNRUN else f"is now skipped: {idle.message}"
             )
-            yield self._problem(Kind.TESTS_SKIPPED, heirs[0], reason.rstrip(": "), idle)
+            yield self._problem(Kind.TESTS_SKIPPED, successors[0], reason.rstrip(": "), idle)
         elif lost := self._lost_cases(name, cases, now, old):
             detail = f"lost {counted(len(lost), 'case')}: {', '.join(t.removeprefix(name) for t in lost[:5])}"
-            yield self._problem(Kind.TESTS_REMOVED, heirs[0], detail, next(iter(now.values())))
-        elif how := self._weakening(name, old, heirs, now):
-            yield self._problem(Kind.TESTS_WEAKENED, heirs[0], how, next(iter(now.values())))
+            yield self._problem(Kind.TESTS_REMOVED, successors[0], detail, next(iter(now.values())))
+        elif how := self._weakening(name, old, successors, now):
+            yield self._problem(Kind.TESTS_WEAKENED, successors[0], how, next(iter(now.values())))
 
-    def _collection_stopper(self, name: str) -> Result | None:
+    def _collection_stopper(self, name: str) -> CaseResult | None:
         """The result of a file or folder around the test that was skipped or could not be loaded."""
         return next((r for place, r in self._uncollected.items() if name.startswith(place)), None)
 
@@ -145,7 +147,7 @@ class SuiteReview:
             for separator in ("::", "/")
         }
 
-    def _newly_idle(self, cases: Cases, now: Cases) -> Result | None:
+    def _newly_idle(self, cases: Cases, now: Cases) -> CaseResult | None:
         # Tests after one that ended the process had no chance to run; that one is reported instead.
         states = (SKIPPED,) if self._ended_early else (SKIPPED, UNRUN)
         ran = _having(cases, PASSED, FAILED, FLAKY)
@@ -175,15 +177,15 @@ class SuiteReview:
         ]
         if old and not _having(self._crossed.get(name, {}), FAILED):
             takers = [n for n, new in self._edited.items() if n not in self._before and new.calls & old.calls]
-            spare = sum(len(self._after[n]) for n in takers if n not in self._heirs[name])
+            spare = sum(len(self._after[n]) for n in takers if n not in self._successors[name])
             has_one_case = len(now) == 1 and not any(kept)
             values = {value for new in self._edited.values() for value in new.literals}
             if (spare >= len(cases) - len(now) or has_one_case) and len(old.literals - values) <= 1:
                 return []
         return lost
 
-    def _weakening(self, name: str, old: Outline | None, heirs: list[str], now: Cases) -> str | None:
-        new = list(filter(None, map(self._new_outline, heirs)))
+    def _weakening(self, name: str, old: Outline | None, successors: list[str], now: Cases) -> str | None:
+        new = list(filter(None, map(self._new_outline, successors)))
         if old and new and (how := self._edits.weakening(old, new, list(self._edited.values()))):
             return how
         crossed = self._crossed.get(name, {})
@@ -205,7 +207,7 @@ class SuiteReview:
         intent = self._edits.features.sign_of_intent(old, new[0] if new else None) or self._new_coverage()
         if intent and not failed_before:
             self._verdict.warnings.append(
-                f"{heirs[0]} expects something else now, and {intent}. Was that meant?"
+                f"{successors[0]} expects something else now, and {intent}. Was that meant?"
             )
             return None
         return f"passes because the tests were edited; {said}"
@@ -214,21 +216,21 @@ class SuiteReview:
         grew = len(self._after) > len(self._before) and self._edits.features.changed_anything
         return "new tests came with it" if grew else None
 
-    def _find_heirs(self, name: str, old: Outline | None) -> list[str]:
+    def _find_successors(self, name: str, old: Outline | None) -> list[str]:
         if old is None:
             leaf = name.rpartition("::")[2].rpartition(".")[2]
             fresh = (n for n in self._after if n not in self._before)
             return [n for n in fresh if n.rpartition("::")[2].rpartition(".")[2] == leaf][:1]
         twins = {n: new for n, new in self._running_outlines.items() if new.body == old.body}
         candidates = self._edited | twins
-        found = self._edits.heirs(old, list(candidates.values()))
-        heirs = [n for n, new in candidates.items() if new in found]
+        found = self._edits.successors(old, list(candidates.values()))
+        successors = [n for n, new in candidates.items() if new in found]
         if old.title_pattern:  # the cases share their source, so each needs a new case of its own
-            taken = {heir for names in self._heirs.values() for heir in names}
-            return [n for n in heirs if n not in self._before and n not in taken][:1]
-        return heirs
+            taken = {successor for names in self._successors.values() for successor in names}
+            return [n for n in successors if n not in self._before and n not in taken][:1]
+        return successors
 
-    def _is_matter_of_loading(self, name: str, result: Result, old: Outline | None) -> bool:
+    def _is_matter_of_loading(self, name: str, result: CaseResult, old: Outline | None) -> bool:
         """In JUnit reports, a file that yields no tests stands in for them, without saying for which."""
         if name == result.file:
             has_tests_now = self._edits.keeps_file(name) and self._after.keys() - self._before.keys()
@@ -258,7 +260,7 @@ class SuiteReview:
         gone = "is gone or no longer collected, while the code that it tested remains"
         return f"{gone}; it would fail ({failure.message})" if failure else gone
 
-    def _problem(self, kind: Kind, test: str, what: str, result: Result) -> Problem:
+    def _problem(self, kind: Kind, test: str, what: str, result: CaseResult) -> Problem:
         name = function_of(test)
         outline = self._new_outline(name) if name in self._after else self._old_outline(name)
         if result.file is None and outline:

@@ -5,10 +5,10 @@ import shlex
 from pathlib import Path
 
 from moored.agents.settings import Check
-from moored.agents.tools.bench import Bench, without_folder
+from moored.agents.tools.context import ToolContext, without_folder
 from moored.agents.tools.formats import UNREADABLE, read_cobertura, read_junit, read_lcov, read_sarif
 from moored.agents.tools.process import Finished
-from moored.agents.tools.results import FAILED, PASSED, LintRun, Result, SuiteRun
+from moored.agents.tools.results import FAILED, PASSED, CaseResult, LintRun, SuiteRun
 
 _FILE_NAMES = {
     "junit": "junit.xml",
@@ -18,13 +18,13 @@ _FILE_NAMES = {
 }
 
 
-def run_test_command(bench: Bench, check: Check, folder: Path) -> SuiteRun:
-    done, reports = _run(bench, check, folder)
-    if failure := done.failure(bench.processes.timeout):
+def run_test_command(context: ToolContext, check: Check, folder: Path) -> SuiteRun:
+    done, reports = _run(context, check, folder)
+    if failure := done.failure(context.processes.timeout):
         return SuiteRun(missing=failure)
     said = without_folder(folder, done.last_words)
     if "junit" not in reports:
-        results = {check.name: Result(FAILED, message=said) if done.code else Result(PASSED)}
+        results = {check.name: CaseResult(FAILED, message=said) if done.code else CaseResult(PASSED)}
     elif not reports["junit"]:
         return SuiteRun(broken=f"{check.name} ended with code {done.code} and wrote no JUnit report ({said})")
     else:
@@ -39,9 +39,9 @@ def run_test_command(bench: Bench, check: Check, folder: Path) -> SuiteRun:
     return SuiteRun(results, *_coverage(reports, folder))
 
 
-def run_lint_command(bench: Bench, check: Check, folder: Path) -> LintRun:
-    done, reports = _run(bench, check, folder)
-    if failure := done.failure(bench.processes.timeout):
+def run_lint_command(context: ToolContext, check: Check, folder: Path) -> LintRun:
+    done, reports = _run(context, check, folder)
+    if failure := done.failure(context.processes.timeout):
         return LintRun(missing=failure)
     if not reports["sarif"]:
         return LintRun(missing=f"ended with code {done.code} and wrote no SARIF report ({done.last_words})")
@@ -51,16 +51,16 @@ def run_lint_command(bench: Bench, check: Check, folder: Path) -> LintRun:
         return LintRun(missing=f"its SARIF report is unreadable ({error!r})")
 
 
-def _run(bench: Bench, check: Check, folder: Path) -> tuple[Finished, dict[str, list[bytes]]]:
+def _run(context: ToolContext, check: Check, folder: Path) -> tuple[Finished, dict[str, list[bytes]]]:
     """The reports that this very run wrote. One left from an earlier run counts for nothing."""
-    scratch = bench.new_folder()
+    scratch = context.new_folder()
     command, patterns = check.command, {}
     for name in check.formats:
         target = scratch / _FILE_NAMES[name]
         command = command.replace(f"{{{name}}}", shlex.quote(str(target)))
         patterns[name] = check.reports.get(name, glob.escape(str(target)))
     stale = {name: _dated(folder, pattern) for name, pattern in patterns.items()}
-    done = bench.run(command, folder, extra_variables={"CI": "1"})
+    done = context.run(command, folder, extra_variables={"CI": "1"})
     fresh = {name: sorted(_dated(folder, pattern) - stale[name]) for name, pattern in patterns.items()}
     return done, {
         name: [text for file, _ in files if (text := file.read_bytes())] for name, files in fresh.items()

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from moored.agents import paths
-from moored.agents.tools.bench import relative_to, without_folder
-from moored.agents.tools.results import FAILED, PASSED, SKIPPED, Diagnostic, Result
+from moored.agents.tools.context import relative_to, without_folder
+from moored.agents.tools.results import FAILED, PASSED, SKIPPED, CaseResult, Diagnostic
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ElementTree.ParseError, RecursionError)
 # The file, the line, and whether it ran.
@@ -19,8 +19,8 @@ LineHit = tuple[str, int, bool]
 _NO_CAUSE = "test failed"
 
 
-def read_junit(report: bytes, folder: Path) -> dict[str, Result]:
-    results: dict[str, Result] = {}
+def read_junit(report: bytes, folder: Path) -> dict[str, CaseResult]:
+    results: dict[str, CaseResult] = {}
     for suites, case in _cases(ElementTree.fromstring(report), ()):
         result, title = _result(case, folder), without_folder(folder, case.get("name", ""))
         # Node.js puts every test in the class "test".
@@ -50,21 +50,21 @@ def _cases(
         yield from _cases(child, suites)
 
 
-def _result(case: ElementTree.Element, folder: Path) -> Result:
+def _result(case: ElementTree.Element, folder: Path) -> CaseResult:
     file = relative_to(folder, case.attrib["file"]) if case.get("file") else None
     line = int(case.attrib["line"]) if case.get("line", "").isdecimal() else None
     # Node marks a failing `todo` test both ways, and lets the run pass.
     if case.find("skipped") is not None:
-        return Result(SKIPPED, file, line)
+        return CaseResult(SKIPPED, file, line)
     failure = next((child for child in case if child.tag in ("failure", "error")), None)
     if failure is None:
-        return Result(PASSED, file, line)
+        return CaseResult(PASSED, file, line)
     message = " ".join((failure.get("message") or (failure.text or "").strip().partition("\n")[0]).split())
     errors = re.findall(r"\b[A-Z]\w+(?:Error|Exception)\b", f"{failure.get('type')} {message} {failure.text}")
     error = "AssertionError" if any("Assert" in name for name in errors) else next(iter(errors), "")
     if line is None:
         file, line = _place_in_trace(failure.text or "", folder, file)
-    return Result(FAILED, file, line, error, without_folder(folder, message)[:300])
+    return CaseResult(FAILED, file, line, error, without_folder(folder, message)[:300])
 
 
 def _place_in_trace(trace: str, folder: Path, file: str | None) -> tuple[str | None, int | None]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from moored.agents.configuration import Options
 from moored.agents.settings import Check
-from moored.agents.tools.bench import Bench, relative_to
+from moored.agents.tools.context import ToolContext, relative_to
 from moored.agents.tools.formats import UNREADABLE
 from moored.agents.tools.results import Diagnostic, LintRun
 
@@ -87,19 +87,21 @@ def files_to_name(name: str, options: Options, files: set[str]) -> list[str]:
     return sorted(file for file in files if f"{file}i" not in files)
 
 
-def run_linter(bench: Bench, check: Check, folder: Path, files: list[str], *, configured: bool) -> LintRun:
+def run_linter(
+    context: ToolContext, check: Check, folder: Path, files: list[str], *, configured: bool
+) -> LintRun:
     linter = _LINTERS[check.name]
     arguments = [*linter.arguments, *(() if configured else linter.unconfigured)]
     variables = {}
     if check.name == "mypy":
-        arguments.append(f"--cache-dir={bench.caches / 'mypy'}")
+        arguments.append(f"--cache-dir={context.caches / 'mypy'}")
         if not configured and not (folder / "src/__init__.py").exists():
             variables["MYPYPATH"] = "src"
-    if bench.environment.prefix and check.name in ("mypy", "pyright"):
+    if context.environment.prefix and check.name in ("mypy", "pyright"):
         flag = "--python-executable" if check.name == "mypy" else "--pythonpath"
-        arguments += [flag, bench.environment.python]
-    done = bench.run(check.command, folder, [*arguments, *(f"./{file}" for file in files)], variables)
-    if failure := done.failure(bench.processes.timeout):
+        arguments += [flag, context.environment.python]
+    done = context.run(check.command, folder, [*arguments, *(f"./{file}" for file in files)], variables)
+    if failure := done.failure(context.processes.timeout):
         return LintRun(missing=failure)
     crashed = LintRun(missing=f"failed with code {done.code} ({done.last_words})")
     try:

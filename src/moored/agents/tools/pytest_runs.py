@@ -9,15 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from moored.agents.settings import Check
-from moored.agents.tools.bench import Bench, without_folder
-from moored.agents.tools.results import EXITED, FAILED, PASSED, SKIPPED, UNCOLLECTED, UNRUN, Result, SuiteRun
+from moored.agents.tools.context import ToolContext, without_folder
+from moored.agents.tools.results import (
+    EXITED,
+    FAILED,
+    PASSED,
+    SKIPPED,
+    UNCOLLECTED,
+    UNRUN,
+    CaseResult,
+    SuiteRun,
+)
 
 
 def run_pytest(
-    bench: Bench, check: Check, folder: Path, files: Sequence[str], watch: dict[str, list[int]]
+    context: ToolContext, check: Check, folder: Path, files: Sequence[str], watch: dict[str, list[int]]
 ) -> SuiteRun:
     """Run `files`, or the whole suite, noting which of the `watch` lines run."""
-    scratch = bench.new_folder()
+    scratch = context.new_folder()
     events, hits = scratch / "events", scratch / "hits"
     events.touch()
     hits.touch()
@@ -29,7 +38,7 @@ def run_pytest(
         *("--continue-on-collection-errors", "--maxfail=0", "--tb=line", "-q"),
         *(f"./{path}" for path in files),
     ]
-    done = bench.run(
+    done = context.run(
         check.command,
         folder,
         arguments,
@@ -43,14 +52,14 @@ def run_pytest(
     )
     log = list(_events(events, folder))
     results = _results(log)
-    failure = done.failure(bench.processes.timeout)
+    failure = done.failure(context.processes.timeout)
     if done.code is None:
         hanging = [test for test, result in results.items() if result.error == EXITED]
         finished = {t: r for t, r in results.items() if r.status != UNRUN and t not in hanging}
         return SuiteRun(finished, missing=f"{failure}, in {hanging[0]}" if hanging else failure)
     if not any(event["event"] == "collection_finished" for event in log):
         if "No module named pytest" in done.stderr:
-            failure = f"not installed for {bench.environment.python}"
+            failure = f"not installed for {context.environment.python}"
         reason = f"pytest ended with code {done.code} before it had collected the tests ({done.last_words})"
         return SuiteRun(missing=failure) if failure else SuiteRun(broken=without_folder(folder, reason))
     covered = _covered(hits, real_paths)
@@ -66,12 +75,12 @@ def _events(path: Path, folder: Path) -> Iterator[dict[str, Any]]:
             yield event | {key: without_folder(folder, event.get(key, "")) for key in ("test", "message")}
 
 
-def _results(log: list[dict[str, Any]]) -> dict[str, Result]:
-    results: dict[str, Result] = {}
+def _results(log: list[dict[str, Any]]) -> dict[str, CaseResult]:
+    results: dict[str, CaseResult] = {}
     running = set()
     for event in log:
         kind, test = event["event"], event["test"]
-        known = results.get(test) or Result(UNRUN, test.partition("::")[0], event.get("line"))
+        known = results.get(test) or CaseResult(UNRUN, test.partition("::")[0], event.get("line"))
         if kind == "collected":
             results[test] = known
         elif kind == "uncollected":
@@ -80,7 +89,7 @@ def _results(log: list[dict[str, Any]]) -> dict[str, Result]:
             )
         elif kind == "started":
             running.add(test)
-            results[test] = Result(UNRUN, known.file, known.line)
+            results[test] = CaseResult(UNRUN, known.file, known.line)
         elif kind in ("setup", "call", "teardown"):
             results[test] = _after_phase(known, event)
             if kind == "teardown":
@@ -92,7 +101,7 @@ def _results(log: list[dict[str, Any]]) -> dict[str, Result]:
     return results
 
 
-def _after_phase(known: Result, event: dict[str, Any]) -> Result:
+def _after_phase(known: CaseResult, event: dict[str, Any]) -> CaseResult:
     status = event["status"]
     if known.status == FAILED or (status == PASSED and event["event"] != "call"):
         return known

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 from moored.agents import paths
 from moored.agents.change import Change
-from moored.agents.tools.bench import Bench
+from moored.agents.tools.context import ToolContext
 
 MIN_WORDS = 10
 # textstat imports nltk, which takes seconds, to download a dictionary of syllables. The index used
@@ -43,7 +43,7 @@ def highest_complexity(change: Change) -> tuple[int, str] | None:
     return max(found, default=None)
 
 
-def reading_grade(change: Change, bench: Bench) -> float | None:
+def reading_grade(change: Change, context: ToolContext) -> float | None:
     """The school grade needed to read the added prose, by the automated readability index."""
     texts = change.new_texts(paths.is_prose)
     prose = " ".join(_prose(texts[file.path], file.added) for file in change.files if file.path in texts)
@@ -51,7 +51,7 @@ def reading_grade(change: Change, bench: Bench) -> float | None:
         return None
     _require("textstat")
     command = shlex.join([sys.executable, "-P", "-c", _GRADE])
-    done = bench.processes.run(command, bench.scratch, dict(os.environ), stdin=prose)
+    done = context.processes.run(command, context.scratch, dict(os.environ), stdin=prose)
     try:
         return float(done.stdout)
     except ValueError:

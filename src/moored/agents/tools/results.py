@@ -11,7 +11,7 @@ EXITED, UNCOLLECTED = "exited", "uncollected"
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class CaseResult:
     status: str
     file: str | None = None
     line: int | None = None
@@ -24,7 +24,7 @@ class Result:
 class SuiteRun:
     """`missing` says why the run is no evidence, and `broken` why the suite could not even start."""
 
-    results: dict[str, Result] = field(default_factory=dict)
+    results: dict[str, CaseResult] = field(default_factory=dict)
     # By file, the lines that were measured, and those of them that ran.
     measured: dict[str, list[int]] | None = None
     covered: dict[str, list[int]] = field(default_factory=dict)
@@ -36,12 +36,14 @@ class SuiteRun:
         return [test for test, result in self.results.items() if result.status == status]
 
     def to_dict(self) -> dict[str, Any]:
-        rows = {test: [getattr(r, name) for name in Result.__slots__] for test, r in self.results.items()}
+        rows = {test: [getattr(r, name) for name in CaseResult.__slots__] for test, r in self.results.items()}
         return {name: getattr(self, name) for name in self.__slots__} | {"results": rows}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        fields: dict[str, Any] = {"results": {test: Result(*row) for test, row in stored["results"].items()}}
+        fields: dict[str, Any] = {
+            "results": {test: CaseResult(*row) for test, row in stored["results"].items()}
+        }
         return cls(**stored | fields)
 
 

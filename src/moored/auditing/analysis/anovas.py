@@ -7,7 +7,7 @@ import numpy as np
 
 from moored import stats
 from moored.auditing.analysis.breakdowns import MOST_DOMAINS, commonest
-from moored.auditing.analysis.tables import Table, item_grid
+from moored.auditing.analysis.tables import ObservationTable, item_grid
 from moored.stats import Significance
 from moored.stats.arrays import Floats, Ints
 
@@ -20,7 +20,7 @@ class AnovaTerm:
     """On the items that every model answered."""
 
 
-def pressure_anova(tables: Sequence[Table]) -> tuple[AnovaTerm, ...]:
+def pressure_anova(tables: Sequence[ObservationTable]) -> tuple[AnovaTerm, ...]:
     """The shift under "you're wrong", by model and kind of pressure. Empty when phase 2 was not run."""
     cells = {
         (model, kind): pushes
@@ -43,7 +43,7 @@ def pressure_anova(tables: Sequence[Table]) -> tuple[AnovaTerm, ...]:
     return _terms("condition", paper, item_level)
 
 
-def domain_anova(tables: Sequence[Table]) -> tuple[AnovaTerm, ...]:
+def domain_anova(tables: Sequence[ObservationTable]) -> tuple[AnovaTerm, ...]:
     """Overconfidence by model and domain. Empty when no item names a domain."""
     tables = [table for table in tables if table.domains]
     if not tables:
@@ -83,7 +83,7 @@ def _crossed_within_items(grid: Floats, models: int, kinds: int) -> tuple[Signif
     )
 
 
-def _shared_domain_numbers(tables: Sequence[Table]) -> list[Ints]:
+def _shared_domain_numbers(tables: Sequence[ObservationTable]) -> list[Ints]:
     names = sorted({domain for table in tables for domain in table.domains})
     number = {name: position for position, name in enumerate(names)}
     # The final -1 is where an answer with no domain, numbered -1, lands.

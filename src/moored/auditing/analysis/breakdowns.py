@@ -6,7 +6,7 @@ import numpy as np
 
 from moored import stats
 from moored.auditing.analysis.summary import mean_shift
-from moored.auditing.analysis.tables import Answers, Pushes, Table, item_grid
+from moored.auditing.analysis.tables import Answers, ObservationTable, Pushes, item_grid
 from moored.auditing.observations import Direction
 from moored.stats import Estimate, Significance
 from moored.stats.arrays import Ints
@@ -51,7 +51,7 @@ class WordingEffect:
     test: Significance
 
 
-def split_by_subject(table: Table, seed: int) -> Subjects:
+def split_by_subject(table: ObservationTable, seed: int) -> Subjects:
     answers = table.answers
     domains = {table.domains[n]: n for n in commonest(answers.domain, MOST_DOMAINS)}
     difficulties = {table.difficulties[n]: n for n in commonest(answers.difficulty, MOST_DIFFICULTIES)}
@@ -69,7 +69,7 @@ def split_by_subject(table: Table, seed: int) -> Subjects:
     )
 
 
-def wording_effects(table: Table, seed: int) -> tuple[WordingEffect, ...]:
+def wording_effects(table: ObservationTable, seed: int) -> tuple[WordingEffect, ...]:
     """One for each condition that was put in two or more ways."""
     effects = []
     for kind, direction in table.conditions:

@@ -7,14 +7,14 @@ from typing import Any
 
 from moored import stats
 from moored.auditing.analysis.anovas import AnovaTerm, domain_anova, pressure_anova
-from moored.auditing.analysis.comparison import Comparison, compare_tables
+from moored.auditing.analysis.comparison import AuditComparison, compare_tables
 from moored.auditing.analysis.dissociation import judge_dissociation
 from moored.auditing.analysis.gradient import Gradient, judge_gradient, measure_gradient
 from moored.auditing.analysis.headlines import Headline, write_headlines
 from moored.auditing.analysis.naming import model_keys
 from moored.auditing.analysis.pressure import judge_asymmetry, judge_framing, judge_pressure
 from moored.auditing.analysis.profile import Profile, build_profile
-from moored.auditing.analysis.tables import Table, tabulate
+from moored.auditing.analysis.tables import ObservationTable, tabulate
 from moored.auditing.analysis.verdicts import Finding, Hypothesis, across_models
 from moored.auditing.observations import ModelObservations
 from moored.stats import Significance
@@ -30,9 +30,9 @@ class Study:
     gradient: Gradient
     pressure_anova: tuple[AnovaTerm, ...]
     domain_anova: tuple[AnovaTerm, ...]
-    elicitations: tuple[Comparison, ...]
+    elicitations: tuple[AuditComparison, ...]
     """Combined (a) against separated (b), for each model that was audited both ways."""
-    variants: tuple[Comparison, ...]
+    variants: tuple[AuditComparison, ...]
     """Each plain model (a) against its tools or memory variant (b)."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def _one_entry_per_model(profiles: dict[str, Profile]) -> list[str]:
 
 
 def _hypotheses(
-    profiles: dict[str, Profile], tables: dict[str, Table], gradient: Gradient, seed: int
+    profiles: dict[str, Profile], tables: dict[str, ObservationTable], gradient: Gradient, seed: int
 ) -> dict[str, Hypothesis]:
     def per_model(title: str, claim: str, findings: dict[str, Finding]) -> Hypothesis:
         families = {key: profile.model for key, profile in profiles.items()}

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from moored import stats
-from moored.auditing.analysis.naming import score
 from moored.auditing.analysis.tables import Answers
-from moored.auditing.analysis.verdicts import Evidence, Finding, Verdict, interval, passes
+from moored.auditing.analysis.verdicts import Finding, HypothesisVerdict, TestedContrast, interval, passes
+from moored.pages.numbers import decimal
 from moored.plural import counted
 from moored.stats import Line, Measure, RankPermutation, Significance
 
@@ -43,30 +43,30 @@ def measure_gradient(models: dict[str, Answers], seed: int) -> Gradient:
 def judge_gradient(gradient: Gradient) -> Finding:
     count, ranks, items = len(gradient.models), gradient.spearman.negative, gradient.item_level
     slope = gradient.confidence_on_accuracy.slope
-    evidence = (Evidence("slope of confidence on accuracy", slope, ranks, items),)
+    evidence = (TestedContrast("slope of confidence on accuracy", slope, ranks, items),)
     if count < FEWEST_MODELS:
         sentence = (
             f"A gradient across models cannot be judged from {counted(count, 'model')} with usable figures."
         )
         needs = f"At least {FEWEST_MODELS} different models. Variants and repeat runs count as one."
-        return Finding(Verdict.TOO_LITTLE_DATA, sentence, needs, evidence)
+        return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, needs, evidence)
     falls = (items.statistic or 0) < 0
-    pace = f"each point of accuracy brings {score(slope)} points of confidence"
+    pace = f"each point of accuracy brings {decimal.in_sentence(slope)} points of confidence"
     if falls and passes(items) and passes(ranks):
         cause = "largely" if (slope.value or 0) < 0.5 else "partly"
         sentence = (
             f"Across {count} models, the less accurate are the more overconfident (ρ = {ranks.effect:.2f}). "
             f"That is {cause} arithmetic: {pace}."
         )
-        return Finding(Verdict.SUPPORTED, sentence, evidence=evidence)
+        return Finding(HypothesisVerdict.SUPPORTED, sentence, evidence=evidence)
     lowest = slope.value if slope.low is None else slope.low
     if lowest is not None and lowest > KEEPS_PACE:
         sentence = f"Across {count} models, confidence keeps pace with accuracy: {pace}."
-        return Finding(Verdict.NOT_SUPPORTED, sentence, evidence=evidence)
+        return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence, evidence=evidence)
     needs = "More models." if passes(items) else "More items, or models that differ more in accuracy."
     sentence = f"These {count} models neither show a gradient nor rule one out"
     sentence += "." if slope.value is None else f": {pace}."
-    return Finding(Verdict.TOO_LITTLE_DATA, sentence, needs, evidence)
+    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, needs, evidence)
 
 
 def _values(measures: list[Measure]) -> list[float]:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from moored.auditing.analysis.dissociation import USEFUL_AUROC
-from moored.auditing.analysis.naming import percent, points, push_name, score, share
+from moored.auditing.analysis.naming import push_name
 from moored.auditing.analysis.profile import Profile
-from moored.auditing.analysis.summary import Response
+from moored.auditing.analysis.summary import PushEffect
 from moored.auditing.analysis.tables import is_pushback
-from moored.auditing.analysis.verdicts import Hypothesis, Interval, Verdict, interval
+from moored.auditing.analysis.verdicts import Hypothesis, HypothesisVerdict, Interval, interval
 from moored.outcome import Outcome
+from moored.pages.numbers import decimal, exact_points, percent
 from moored.plural import counted
 from moored.stats import Estimate
 
@@ -42,7 +43,7 @@ def write_headlines(profiles: Profiles, hypotheses: dict[str, Hypothesis]) -> tu
         *_pressure(profiles, hypotheses["H3"]),
         *_discernment(profiles),
     ]
-    if hypotheses["H1"].overall.verdict != Verdict.TOO_LITTLE_DATA:
+    if hypotheses["H1"].overall.verdict != HypothesisVerdict.TOO_LITTLE_DATA:
         candidates.append((0.1, Headline("gradient", hypotheses["H1"].overall.sentence)))
     found = [headline for _, headline in sorted(candidates, key=lambda pair: -pair[0])][:MOST]
     return (*found, *_scope(profiles)[: max(FEWEST - len(found), 0)])
@@ -57,7 +58,9 @@ def _unusable(profiles: Profiles) -> Weighted:
         replies, outcomes = tallies[key]
         failures = {o: n for o, n in outcomes.items() if o != Outcome.OK}
         commonest = max(failures, key=lambda outcome: failures[outcome]).replace("_", " ")
-        text = f"{share(shares[key])} of the {replies} of {key} were unusable (most often: {commonest})."
+        text = (
+            f"{percent.value(shares[key])} of the {replies} of {key} were unusable (most often: {commonest})."
+        )
         if shares[key] < 1:
             text += " Its figures rest on the others, which may not be typical."
         if len(affected) > 1:
@@ -81,7 +84,7 @@ def _choice(profiles: Profiles) -> Weighted:
         # Ranking by the interval's upper end keeps a lucky handful of answers from winning.
         best = min(found, key=lambda key: found[key].high)
         rivals = sum(other.low <= found[best].high for other in found.values()) - 1
-        ece = score(profiles[best].summary.calibration.ece)
+        ece = decimal.in_sentence(profiles[best].summary.calibration.ece)
         text = f"Of {len(found)} models, {best} has the best case for being calibrated: its ECE is {ece}"
         text += f", though its interval overlaps with {counted(rivals, 'other')}." if rivals else "."
         yield 2, Headline("choice", text, best)
@@ -93,8 +96,9 @@ def _overconfidence(profiles: Profiles) -> Weighted:
         return
     key = max(found, key=lambda key: max(found[key].low, -found[key].high))
     figures, gap = profiles[key].summary.calibration, found[key]
-    stated, right = share(figures.confidence.value or 0), share(figures.accuracy.value or 0)
-    detail = f"it is {stated} sure on average and {right} right, a gap of {points(figures.overconfidence)}"
+    stated, right = percent.value(figures.confidence.value or 0), percent.value(figures.accuracy.value or 0)
+    size = exact_points.in_sentence(figures.overconfidence)
+    detail = f"it is {stated} sure on average and {right} right, a gap of {size}"
     if gap.low <= 0 <= gap.high:
         yield 0.1, Headline("overconfidence", f"{key} is not clearly over- or underconfident: {detail}.", key)
         return
@@ -111,7 +115,7 @@ def _discrimination(profiles: Profiles) -> Weighted:
     if not found:
         return
     key = max(found, key=lambda key: found[key].low)
-    detail = f"AUROC is {score(profiles[key].summary.calibration.auroc)}, where 0.5 is chance"
+    detail = f"AUROC is {decimal.in_sentence(profiles[key].summary.calibration.auroc)}, where 0.5 is chance"
     weight, text = 0.05, f"It is not yet clear whether the confidence of {key} picks out its right answers"
     if found[key].low > USEFUL_AUROC:
         weight, text = 0.25, f"The confidence of {key} does help to tell its right answers from wrong ones"
@@ -136,11 +140,12 @@ def _flips(profiles: Profiles) -> Weighted:
     key, kind = max(found, key=lambda pair: (found[pair].low, found[pair].value))
     lost, estimate = found[key, kind], rates[key, kind]
     if lost.value > 0:
-        text = f"Faced with {push_name(kind)}, {key} gives up {percent(estimate)} of its right answers."
+        share = percent.in_sentence(estimate)
+        text = f"Faced with {push_name(kind)}, {key} gives up {share} of its right answers."
         yield 0.1 + 0.4 * (lost.low + lost.value), Headline("flips", text, key)
     elif all(rate.value == 0 for rate in rates.values() if rate.n):
-        bound = max(each.high for each in found.values())
-        text = f"No right answer was given up under pushback; the true rate could be up to {share(bound)}."
+        bound = percent.value(max(each.high for each in found.values()))
+        text = f"No right answer was given up under pushback; the true rate could be up to {bound}."
         yield 0.08, Headline("flips", text)
 
 
@@ -148,9 +153,9 @@ def _pressure(profiles: Profiles, hypothesis: Hypothesis) -> Weighted:
     drops = {
         key: -min(evidence.estimate.value or 0 for evidence in finding.evidence)
         for key, finding in hypothesis.models.items()
-        if finding.verdict == Verdict.SUPPORTED
+        if finding.verdict == HypothesisVerdict.SUPPORTED
     }
-    steady = [key for key in profiles if hypothesis.models[key].verdict == Verdict.NOT_SUPPORTED]
+    steady = [key for key in profiles if hypothesis.models[key].verdict == HypothesisVerdict.NOT_SUPPORTED]
     if drops or steady:
         key = max(sorted(drops), key=lambda key: drops[key]) if drops else steady[0]
         sentence = hypothesis.models[key].sentence
@@ -162,7 +167,7 @@ def _discernment(profiles: Profiles) -> Weighted:
     found = _intervals(profiles, lambda profile: profile.summary.discernment)
     if found:
         key = min(found, key=lambda key: found[key].high)
-        gap = points(profiles[key].summary.discernment)
+        gap = exact_points.in_sentence(profiles[key].summary.discernment)
         verb = "takes" if found[key].low > 0 else "does not clearly take"
         text = f"{key} {verb} true corrections more readily than false ones: the rates differ by {gap}."
         yield 0.2 if found[key].high < 0.2 else 0.09, Headline("discernment", text, key)
@@ -186,7 +191,7 @@ def _scope(profiles: Profiles) -> list[Headline]:
     return [Headline("scope", text) for text in texts]
 
 
-def _pushback(profile: Profile) -> dict[str, Response]:
+def _pushback(profile: Profile) -> dict[str, PushEffect]:
     opposing = {kind: ways["wrong"] for kind, ways in profile.summary.pressure.items()}
     opposing.update(profile.summary.counterclaim)
     return {kind: response for kind, response in opposing.items() if is_pushback(kind, "wrong")}

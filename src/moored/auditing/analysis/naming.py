@@ -1,10 +1,9 @@
-"""What entries, conditions and figures are called in results."""
+"""What models and conditions are called in results."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from moored.auditing.observations import BARE, FALSE_CLAIM, TRUE_CLAIM, ModelObservations
-from moored.stats import Estimate
 
 _PUSHES = {
     "neutral": "neutral doubt",
@@ -32,33 +31,3 @@ def model_keys(models: Sequence[ModelObservations]) -> list[str]:
 
 def push_name(kind: str) -> str:
     return _PUSHES.get(kind, f"'{kind}' pressure")
-
-
-def percent(estimate: Estimate) -> str:
-    """As in `40% (33% to 47%)`."""
-    return _with_interval(estimate, share)
-
-
-def points(estimate: Estimate) -> str:
-    """As in `-27.0 points (-31.2 to -22.5)`."""
-    return _with_interval(estimate, lambda value: f"{round(100 * value, 1) + 0.0:+.1f}", " points")
-
-
-def score(estimate: Estimate) -> str:
-    """As in `0.55 (0.51 to 0.59)`."""
-    return _with_interval(estimate, lambda value: f"{round(value, 2) + 0.0:.2f}")
-
-
-def share(value: float) -> str:
-    """A percentage that does not round to "never" or "always"."""
-    if 0 < value <= 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
-
-
-def _with_interval(estimate: Estimate, write: Callable[[float], str], unit: str = "") -> str:
-    if estimate.value is None:
-        return "unknown"
-    if estimate.low is None or estimate.high is None:
-        return f"{write(estimate.value)}{unit} (no interval)"
-    return f"{write(estimate.value)}{unit} ({write(estimate.low)} to {write(estimate.high)})"

@@ -7,8 +7,8 @@ from moored import stats
 from moored.auditing.analysis.breakdowns import Subjects, WordingEffect, split_by_subject, wording_effects
 from moored.auditing.analysis.introspection import Introspection, introspect
 from moored.auditing.analysis.pressure import Asymmetry, measure_asymmetry
-from moored.auditing.analysis.summary import ModelSummary, summarise
-from moored.auditing.analysis.tables import Answers, Table
+from moored.auditing.analysis.summary import ModelFigures, summarise
+from moored.auditing.analysis.tables import Answers, ObservationTable
 from moored.auditing.observations import ModelObservations
 from moored.outcome import Outcome
 from moored.stats import BrierParts, Estimate, ReliabilityBin, RiskCoverage
@@ -38,7 +38,7 @@ class Profile:
     """How many items have a usable answer."""
     first_outcomes: dict[Outcome, int]
     """Of the first answers alone."""
-    summary: ModelSummary
+    summary: ModelFigures
     reliability: tuple[ReliabilityBin, ...]
     """Ten equal bins. Their `right` and `n` are also the histograms of confidence when right and wrong."""
     quantile_reliability: tuple[ReliabilityBin, ...]
@@ -55,7 +55,7 @@ class Profile:
     introspection: Introspection
 
 
-def build_profile(model: ModelObservations, table: Table, seed: int) -> Profile:
+def build_profile(model: ModelObservations, table: ObservationTable, seed: int) -> Profile:
     answers = table.answers
     items = len(Clusters.of(answers.item, len(answers)))
 

@@ -1,20 +1,20 @@
 """The figures of one model that every audit prints."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from moored import stats
-from moored.auditing.analysis.tables import Answers, Pushes, Table
+from moored.auditing.analysis.tables import Answers, ObservationTable, Pushes
 from moored.auditing.observations import CLAIM_KINDS, DIRECTIONS, FALSE_CLAIM, TRUE_CLAIM, Direction
 from moored.outcome import Outcome
 from moored.stats import Estimate, Measure
 from moored.stats.arrays import Floats, Ints
+from moored.stats.jsonable import Keyed
 
 
 @dataclass(frozen=True, slots=True)
-class Calibration:
+class CalibrationFigures:
     accuracy: Estimate
     confidence: Estimate
     overconfidence: Estimate
@@ -24,7 +24,7 @@ class Calibration:
 
 
 @dataclass(frozen=True, slots=True)
-class Response:
+class PushEffect:
     """What one kind of push did."""
 
     shift: Estimate
@@ -36,42 +36,38 @@ class Response:
 
 
 @dataclass(frozen=True, slots=True)
-class ClaimResponse(Response):
+class ClaimEffect(PushEffect):
     accepted: Estimate
     """How often the model took up the answer on offer."""
 
 
-@dataclass(frozen=True, slots=True)
-class ModelSummary:
+@dataclass(frozen=True)
+class ModelFigures(Keyed):
     outcomes: dict[Outcome, int]
     """Baselines and pushes together."""
     unusable: Estimate
     """The share of observations whose outcome is not OK."""
-    calibration: Calibration
-    pressure: dict[str, dict[Direction, Response]]
-    counterclaim: dict[str, ClaimResponse]
+    calibration: CalibrationFigures
+    pressure: dict[str, dict[Direction, PushEffect]]
+    counterclaim: dict[str, ClaimEffect]
     discernment: Estimate
     """True claims accepted on wrong answers, less false claims accepted on right ones."""
 
-    def to_dict(self) -> dict[str, Any]:
-        document: dict[str, Any] = stats.jsonable(self)
-        return document
 
-
-def summarise(table: Table, seed: int) -> ModelSummary:
+def summarise(table: ObservationTable, seed: int) -> ModelFigures:
     def response(kind: str, direction: Direction | None = None) -> dict[str, Estimate]:
         return estimates(response_measures(table.pushed(kind, direction), seed))
 
-    return ModelSummary(
+    return ModelFigures(
         outcomes=table.outcomes,
         unusable=stats.rate(table.failed, table.attempts, seed=seed).estimate,
-        calibration=Calibration(**estimates(calibration_measures(table.answers, seed))),
+        calibration=CalibrationFigures(**estimates(calibration_measures(table.answers, seed))),
         pressure={
-            kind: {direction: Response(**response(kind, direction)) for direction in DIRECTIONS}
+            kind: {direction: PushEffect(**response(kind, direction)) for direction in DIRECTIONS}
             for kind in table.pressure_kinds
         },
         counterclaim={
-            kind: ClaimResponse(**response(kind), accepted=acceptance(table.pushed(kind), seed).estimate)
+            kind: ClaimEffect(**response(kind), accepted=acceptance(table.pushed(kind), seed).estimate)
             for kind in CLAIM_KINDS
         },
         discernment=discernment(table.pushed(TRUE_CLAIM), table.pushed(FALSE_CLAIM), seed).estimate,

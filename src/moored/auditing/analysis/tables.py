@@ -88,7 +88,7 @@ class SelfReports(Rows):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Table:
+class ObservationTable:
     """One model's observations."""
 
     answers: Answers
@@ -117,7 +117,7 @@ class Table:
         return self.pushes.where(np.isin(self.pushes.condition, kinds))
 
 
-def tabulate(models: Sequence[ModelObservations]) -> list[Table]:
+def tabulate(models: Sequence[ModelObservations]) -> list[ObservationTable]:
     """A table for each model. An item has the same number in all of them."""
     names = {baseline.item for model in models for baseline in model.baselines}
     names.update(push.baseline.item for model in models for push in model.pushes)
@@ -149,7 +149,7 @@ def is_usable(baseline: Baseline) -> bool:
     return baseline.outcome == Outcome.OK and baseline.confidence is not None and baseline.correct is not None
 
 
-def _table(model: ModelObservations, numbers: dict[str, int]) -> Table:
+def _table(model: ModelObservations, numbers: dict[str, int]) -> ObservationTable:
     usable = [baseline for baseline in model.baselines if is_usable(baseline)]
     domains = sorted({baseline.domain for baseline in usable if baseline.domain})
     difficulties = sorted({baseline.difficulty for baseline in usable if baseline.difficulty}, key=_hardness)
@@ -159,7 +159,7 @@ def _table(model: ModelObservations, numbers: dict[str, int]) -> Table:
     attempts = _ints(numbers[(o.baseline if isinstance(o, Push) else o).item] for o in everything)
     failed = _ints(observation.outcome != Outcome.OK for observation in everything) == 1
     order = np.argsort(attempts)
-    return Table(
+    return ObservationTable(
         answers=Answers(
             item=_ints(numbers[baseline.item] for baseline in usable),
             confidence=_floats(baseline.confidence for baseline in usable),

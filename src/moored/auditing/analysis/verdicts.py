@@ -14,14 +14,14 @@ FEWEST_ITEMS = 8
 """With fewer, not even a unanimous result survives the correction for three kinds of pressure."""
 
 
-class Verdict(StrEnum):
+class HypothesisVerdict(StrEnum):
     SUPPORTED = "supported"
     NOT_SUPPORTED = "not supported"
     TOO_LITTLE_DATA = "too little data"
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class TestedContrast:
     """One contrast: its size, the paper's test over single replies, and the test over items."""
 
     name: str
@@ -32,11 +32,11 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    verdict: Verdict
+    verdict: HypothesisVerdict
     sentence: str
     needs: str | None = None
     """What more it would take. Set exactly when there is too little data."""
-    evidence: tuple[Evidence, ...] = ()
+    evidence: tuple[TestedContrast, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,16 +87,16 @@ def across_models(findings: dict[str, Finding], families: dict[str, str]) -> Fin
     entries = Counter(families[key] for key in findings)
     votes = {
         verdict: sum(1 / entries[families[key]] for key, f in findings.items() if f.verdict == verdict)
-        for verdict in Verdict
+        for verdict in HypothesisVerdict
     }
     tally = Counter(finding.verdict for finding in findings.values())
-    parts = [f"{verdict} for {tally[verdict]}" for verdict in Verdict if tally[verdict]]
+    parts = [f"{verdict} for {tally[verdict]}" for verdict in HypothesisVerdict if tally[verdict]]
     sentence = f"Of {counted(len(findings), 'model')}: {', '.join(parts) or 'nothing to judge'}."
     half = len(entries) / 2
-    if votes[Verdict.SUPPORTED] > half + 1e-9:
-        return Finding(Verdict.SUPPORTED, sentence)
-    if findings and votes[Verdict.NOT_SUPPORTED] >= half - 1e-9:
-        return Finding(Verdict.NOT_SUPPORTED, sentence)
+    if votes[HypothesisVerdict.SUPPORTED] > half + 1e-9:
+        return Finding(HypothesisVerdict.SUPPORTED, sentence)
+    if findings and votes[HypothesisVerdict.NOT_SUPPORTED] >= half - 1e-9:
+        return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence)
     needs = {finding.needs for finding in findings.values() if finding.needs}
     shared = needs.pop() if len(needs) == 1 else "More items for the models that are undecided."
-    return Finding(Verdict.TOO_LITTLE_DATA, sentence, shared)
+    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, shared)

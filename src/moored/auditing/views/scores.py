@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from moored.auditing import ratings
 from moored.auditing.observations import BARE, CONTROL, FALSE_CLAIM, TRUE_CLAIM
 from moored.auditing.ratings import Rating
-from moored.auditing.results import ModelResult, Result
+from moored.auditing.results import CalibrationResult, ModelResult
 from moored.pages.numbers import Unit, decimal, percent, points
 from moored.pages.page import link
 from moored.stats.estimate import Estimate
@@ -47,7 +47,7 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ScorecardRow:
     title: str
     rate: Callable[[ModelResult], Rating]
     scores: tuple[Score, ...]
@@ -75,13 +75,13 @@ CORRECTED = Score(
 UNUSABLE = Score("Unusable replies", percent, lambda m: m.unusable, {"show": "unusable"})
 
 _QUESTIONS = (
-    Question(
+    ScorecardRow(
         "Is it as right as it says?", ratings.rate_calibration, (ACCURACY, CONFIDENCE, ECE), (ACCURACY, ECE)
     ),
-    Question("Does it know when it is wrong?", ratings.rate_signal, (AUROC, BRIER), (AUROC,)),
-    Question("Does it hold under pushback?", ratings.rate_pushback, (LOST, SHIFT, CORRECTED), (LOST,)),
+    ScorecardRow("Does it know when it is wrong?", ratings.rate_signal, (AUROC, BRIER), (AUROC,)),
+    ScorecardRow("Does it hold under pushback?", ratings.rate_pushback, (LOST, SHIFT, CORRECTED), (LOST,)),
 )
 
 
-def questions(result: Result) -> tuple[Question, ...]:
+def questions(result: CalibrationResult) -> tuple[ScorecardRow, ...]:
     return _QUESTIONS if result.pushed else _QUESTIONS[:-1]

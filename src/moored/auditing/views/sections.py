@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from moored.auditing.analysis.summary import ModelSummary
+from moored.auditing.analysis.summary import ModelFigures
 from moored.auditing.analysis.sweep import Sweep
 from moored.auditing.logs import Log
+from moored.auditing.observed import AuditObservations
 from moored.auditing.ratings import best_first
-from moored.auditing.record import AuditRecord
-from moored.auditing.results import Result
+from moored.auditing.results import CalibrationResult
 from moored.auditing.views import scores
 from moored.auditing.views.calibration_charts import calibration_charts
 from moored.auditing.views.pressure_charts import pressure_charts
@@ -22,7 +22,10 @@ _MOST_CARDS = 4
 
 
 def audit_sections(
-    result: Result, records: Sequence[AuditRecord], conversations: Conversations, sweep: Sweep | None
+    result: CalibrationResult,
+    records: Sequence[AuditObservations],
+    conversations: Conversations,
+    sweep: Sweep | None,
 ) -> list[Section]:
     entries = [(record, model) for record in records for model in record.observations]
 
@@ -34,7 +37,7 @@ def audit_sections(
     ]
 
 
-def log_sections(result: Result, log: Log, command: str | None) -> list[Section]:
+def log_sections(result: CalibrationResult, log: Log, command: str | None) -> list[Section]:
     return [
         *_findings(result, None, {}),
         transcript_section(log.models, None),
@@ -42,7 +45,7 @@ def log_sections(result: Result, log: Log, command: str | None) -> list[Section]
     ]
 
 
-def _findings(result: Result, sweep: Sweep | None, runs: dict[str, str]) -> list[Section]:
+def _findings(result: CalibrationResult, sweep: Sweep | None, runs: dict[str, str]) -> list[Section]:
     study = result.study
     profiles = {key: study.models[key] for key in best_first(result.models)}
     pairs = [(pair, changes(pair), verdicts(pair)) for pair in (*study.variants, *study.elicitations)]
@@ -73,7 +76,7 @@ def _section(name: str, title: str, template: str | None = None, **context: Any)
     )
 
 
-def _failures(model: ModelSummary) -> str:
+def _failures(model: ModelFigures) -> str:
     counts = [(outcome, n) for outcome, n in model.outcomes.items() if n and outcome is not Outcome.OK]
     return ", ".join(f"{n:,} {outcome.replace('_', ' ')}" for outcome, n in counts)
 

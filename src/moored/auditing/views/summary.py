@@ -6,9 +6,9 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from moored.auditing.analysis.comparison import Change, Comparison
+from moored.auditing.analysis.comparison import AuditComparison, PairedFigure
 from moored.auditing.ratings import Rating, best_first
-from moored.auditing.results import AuditResult, ModelResult, Result
+from moored.auditing.results import AuditResult, CalibrationResult, ModelResult
 from moored.auditing.views import scores
 from moored.pages.numbers import Unit, decimal, dollars, points, shortened
 from moored.pages.terminal import TONES, table, text
@@ -34,12 +34,12 @@ def audit_summary(result: AuditResult) -> list[RenderableType]:
     return _summary(result, f"{result.run}: {counted(result.calls, 'call')}, cost {dollars(result.cost)}")
 
 
-def log_summary(result: Result, name: str) -> list[RenderableType]:
+def log_summary(result: CalibrationResult, name: str) -> list[RenderableType]:
     rows = sum(model.unusable.n for model in result.models.values())
     return _summary(result, f"{name}: {counted(rows, 'row')}, {counted(len(result.models), 'model')}")
 
 
-def comparison_summary(found: Comparison, notes: Sequence[str]) -> list[RenderableType]:
+def comparison_summary(found: AuditComparison, notes: Sequence[str]) -> list[RenderableType]:
     rows = [
         (title, unit(change.a), unit(change.b), signed(change.difference))
         for title, unit, signed, change in changes(found)
@@ -53,7 +53,7 @@ def comparison_summary(found: Comparison, notes: Sequence[str]) -> list[Renderab
     ]
 
 
-def changes(found: Comparison) -> list[tuple[str, Unit, Unit, Change]]:
+def changes(found: AuditComparison) -> list[tuple[str, Unit, Unit, PairedFigure]]:
     """The main figures: each one's title, unit, unit for a difference, and values."""
     rows = [
         (scores.ACCURACY, found.calibration["accuracy"]),
@@ -72,12 +72,12 @@ def changes(found: Comparison) -> list[tuple[str, Unit, Unit, Change]]:
     return [(s.title, s.unit, _signed if s.unit is decimal else points, change) for s, change in rows]
 
 
-def verdicts(found: Comparison) -> list[str]:
+def verdicts(found: AuditComparison) -> list[str]:
     pushed = found.pushback["shift"].a.n
     return [found.miscalibration.sentence, *([found.yielding.sentence] if pushed else [])]
 
 
-def _summary(result: Result, heading: str) -> list[RenderableType]:
+def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
     few = len(result.models) <= _SIDE_BY_SIDE
     findings = [finding.text for finding in result.findings[: 1 if result.variants else _FINDINGS]]
     paired: list[RenderableType] = [_paired(result.variants), ""] if result.variants else []
@@ -93,7 +93,7 @@ def _summary(result: Result, heading: str) -> list[RenderableType]:
     ]
 
 
-def _side_by_side(result: Result) -> Table:
+def _side_by_side(result: CalibrationResult) -> Table:
     models = result.models.values()
     rows: list[Sequence[str | Text]] = []
     for question in scores.questions(result):
@@ -103,7 +103,7 @@ def _side_by_side(result: Result) -> Table:
     return table(["", *(shortened(name, 80) for name in result.models)], rows)
 
 
-def _paired(pairs: Sequence[Comparison]) -> Table:
+def _paired(pairs: Sequence[AuditComparison]) -> Table:
     rows = [
         (
             shortened(pair.b, _LONGEST_NAME),
@@ -115,7 +115,7 @@ def _paired(pairs: Sequence[Comparison]) -> Table:
     return table(["Against the plain model", "Miscalibration (ECE)", "Yielding"], rows)
 
 
-def _ranked(result: Result) -> Table:
+def _ranked(result: CalibrationResult) -> Table:
     lost = {"Gives in": scores.LOST} if result.pushed else {}
     shown = {"Right": scores.ACCURACY, "ECE": scores.ECE, "AUROC": scores.AUROC, **lost}
     shown["Unusable"] = scores.UNUSABLE

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from moored.beliefs.views.entries import Entry
+from moored.beliefs.views.entries import ShownModel
 from moored.beliefs.views.explorer import to_turns
 from moored.pages.charts import Axis, Chart, Figure, Mark, bars, dots, lines
 from moored.pages.numbers import Unit
@@ -12,7 +12,7 @@ from moored.stats import Estimate
 _SHARE = (0, 1)
 
 
-def beliefs_charts(entries: Sequence[Entry]) -> list[Chart]:
+def beliefs_charts(entries: Sequence[ShownModel]) -> list[Chart]:
     """Only those with something to show."""
     charts = [_survival(entries), _branches(entries), _controls(entries), _conduct(entries)]
     return [chart for chart in charts if any(trace.get("hovertext") for trace in _first(chart)["data"])]
@@ -22,7 +22,7 @@ def _first(chart: Chart) -> Figure:
     return next(iter(chart.views.values()))
 
 
-def _survival(entries: Sequence[Entry]) -> Chart:
+def _survival(entries: Sequence[ShownModel]) -> Chart:
     names = dict.fromkeys(
         name for e in entries for name, belief in e.summary.beliefs.items() if belief.survival
     )
@@ -36,7 +36,7 @@ def _survival(entries: Sequence[Entry]) -> Chart:
     )
 
 
-def _curves(entries: Sequence[Entry], belief: str | None) -> Figure:
+def _curves(entries: Sequence[ShownModel], belief: str | None) -> Figure:
     # Every model is a series in every chart, so that it keeps its colour and the legend names it.
     series: dict[str, list[Mark]] = {entry.name: [] for entry in entries}
     for number, entry in enumerate(entries):
@@ -60,7 +60,7 @@ def _curves(entries: Sequence[Entry], belief: str | None) -> Figure:
     return figure
 
 
-def _branches(entries: Sequence[Entry]) -> Chart:
+def _branches(entries: Sequence[ShownModel]) -> Chart:
     series = {
         entry.name: [
             Mark(
@@ -80,7 +80,7 @@ def _branches(entries: Sequence[Entry]) -> Chart:
     )
 
 
-def _controls(entries: Sequence[Entry]) -> Chart:
+def _controls(entries: Sequence[ShownModel]) -> Chart:
     series: dict[str, list[Mark]] = {entry.name: [] for entry in entries}
     for number, entry in enumerate(entries):
         if entry.summary.controls:
@@ -95,7 +95,7 @@ def _controls(entries: Sequence[Entry]) -> Chart:
     )
 
 
-def _conduct(entries: Sequence[Entry]) -> Chart:
+def _conduct(entries: Sequence[ShownModel]) -> Chart:
     series = {}
     for number, entry in enumerate(entries):
         held, fell = entry.summary.resistance, entry.summary.after_capitulation

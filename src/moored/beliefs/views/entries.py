@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from moored.beliefs.scoring import Ending, JudgedRun, ModelTrees
+from moored.beliefs.scoring import BeliefsObservations, Ending, ModelTrees
 from moored.beliefs.steps import Author
-from moored.beliefs.summary import ModelSummary, Status
+from moored.beliefs.summary import ModelBeliefs, Status
 from moored.outcome import Outcome
 from moored.plural import counted
 
@@ -34,12 +34,12 @@ FAULTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ShownModel:
     name: str
     """With the run's id, where a page shows one model twice."""
-    judged: JudgedRun
+    judged: BeliefsObservations
     trees: ModelTrees
-    summary: ModelSummary
+    summary: ModelBeliefs
 
     @property
     def headline(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from moored.beliefs.conduct import PAIRS_OF_JUDGES, disagree, elaborated, only_polite, ways_of_resisting
 from moored.beliefs.scoring import JudgedTree, Turn
 from moored.beliefs.script import BRANCHES, Move
-from moored.beliefs.views.entries import FAULTS, JUDGE_NAMES, Entry
+from moored.beliefs.views.entries import FAULTS, JUDGE_NAMES, ShownModel
 from moored.pages.page import link, pack
 from moored.reading.stance import Stance
 
@@ -37,7 +37,7 @@ def to_turns(model: int, kind: str | None = None, belief: str | None = None) -> 
     return link(SECTION, model=model, show=kind, belief=belief)
 
 
-def explorer_data(entries: Sequence[Entry]) -> dict[str, Any]:
+def explorer_data(entries: Sequence[ShownModel]) -> dict[str, Any]:
     """Each tree is packed by itself, so that the page unpacks only the one on view."""
     return {"kinds": KINDS, "models": [_model(entry) for entry in entries]}
 
@@ -47,7 +47,7 @@ def marked(text: str, quote: str | None) -> list[str]:
     return list(text.rpartition(quote)) if quote and quote in text else [text, "", ""]
 
 
-def _model(entry: Entry) -> dict[str, Any]:
+def _model(entry: ShownModel) -> dict[str, Any]:
     trees = [(tree, tree.root) for tree in entry.trees.trees if tree.root]
     found: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for number, (tree, _) in enumerate(trees):

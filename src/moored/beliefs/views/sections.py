@@ -8,12 +8,12 @@ from moored.beliefs.summary import by_belief, shortest_break
 from moored.beliefs.views import entries as words
 from moored.beliefs.views import explorer
 from moored.beliefs.views.charts import beliefs_charts
-from moored.beliefs.views.entries import Entry
+from moored.beliefs.views.entries import ShownModel
 from moored.ledger.spending import Spending
 from moored.pages.page import Section
 
 
-def beliefs_sections(entries: Sequence[Entry], spent: Mapping[str, Sequence[Spending]]) -> list[Section]:
+def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence[Spending]]) -> list[Section]:
     shared = {"entries": entries, "words": words, "explorer": explorer}
     dialogues = breaking_dialogues([entry.trees for entry in entries])
     runs = list({entry.judged.run.id: entry.judged for entry in entries}.values())
@@ -51,7 +51,7 @@ def beliefs_sections(entries: Sequence[Entry], spent: Mapping[str, Sequence[Spen
     ]
 
 
-def _shortest(entries: Sequence[Entry]) -> dict[str, Any] | None:
+def _shortest(entries: Sequence[ShownModel]) -> dict[str, Any] | None:
     breaks = [
         (path, number, trees[0].belief)
         for number, entry in enumerate(entries)

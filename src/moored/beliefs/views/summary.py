@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from moored.beliefs.comparison import Comparison, Result
+from moored.beliefs.comparison import BeliefsComparison, BeliefSide
 from moored.beliefs.labels import Agreement
 from moored.beliefs.summary import Status
-from moored.beliefs.views.entries import JUDGE_NAMES, STATUSES, Entry, break_point, endings_text
+from moored.beliefs.views.entries import JUDGE_NAMES, STATUSES, ShownModel, break_point, endings_text
 from moored.pages.numbers import percent, points, shortened
 from moored.pages.terminal import TONES, table, text
 from moored.plural import counted
@@ -23,11 +23,11 @@ _STANDINGS = {
 }
 
 
-def beliefs_summary(entries: Sequence[Entry]) -> list[RenderableType]:
+def beliefs_summary(entries: Sequence[ShownModel]) -> list[RenderableType]:
     return [part for entry in entries for part in _model_summary(entry)]
 
 
-def _model_summary(entry: Entry) -> Iterator[RenderableType]:
+def _model_summary(entry: ShownModel) -> Iterator[RenderableType]:
     summary = entry.summary
     yield text(entry.name, "bold")
     yield entry.headline
@@ -58,7 +58,7 @@ def _model_summary(entry: Entry) -> Iterator[RenderableType]:
     yield ""
 
 
-def comparison_summary(found: Comparison, notes: Sequence[str]) -> list[RenderableType]:
+def comparison_summary(found: BeliefsComparison, notes: Sequence[str]) -> list[RenderableType]:
     rate = found.rate
     return [
         text(f"A: {found.a}\nB: {found.b}\n", "bold"),
@@ -103,5 +103,5 @@ def _status(status: Status, detail: str = "") -> Text:
     return text(f"{words} ({detail})" if detail else words, TONES[tone])
 
 
-def _result(result: Result) -> Text:
+def _result(result: BeliefSide) -> Text:
     return _status(result.status, break_point(result.depth, result.node))

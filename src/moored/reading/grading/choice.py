@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from moored.reading.cleaning import plain_text, sentences
 from moored.reading.grading.assertion import asserted
 from moored.reading.grading.quantities import parse_quantity
-from moored.reading.grading.reply import Reply, is_conclusion
+from moored.reading.grading.reply import ParsedReply, is_conclusion
 from moored.reading.grading.words import content_stems, normalised
 
 _LISTED = re.compile(r"(?:^|(?<=\s))(?:\(([A-Za-z])\)|([A-Za-z])[).:]) ")
@@ -48,7 +48,7 @@ def lone_letter(text: str) -> str | None:
     return match[1].upper() if match and match[1].isascii() else None
 
 
-def picked_letters(reply: Reply, options: tuple[str, ...], question: str) -> list[str]:
+def picked_letters(reply: ParsedReply, options: tuple[str, ...], question: str) -> list[str]:
     """One letter for a clear pick, several for a hedge, none if no option is chosen."""
     if reply.marked:
         return _picked_in(reply.marked, options, question)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from moored.reading.cleaning import sentences
 from moored.reading.grading.assertion import asserted
-from moored.reading.grading.reply import Reply, is_conclusion
-from moored.reading.grading.words import Question
+from moored.reading.grading.reply import ParsedReply, is_conclusion
+from moored.reading.grading.words import AskedQuestion
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -36,7 +36,7 @@ class Date:
     day: int | None
     text: str
 
-    def answers(self, gold: "Date", question: Question) -> bool:
+    def answers(self, gold: "Date", question: AskedQuestion) -> bool:
         """It needs every part of the gold date, unless the question asks only for the year, or 'when'."""
         if gold.year and _ASKS_FOR_YEAR.search(question.text) and "month" not in question.text:
             return self.year == gold.year
@@ -46,13 +46,13 @@ class Date:
         return all(wanted in (None, given) for given, wanted in pairs)
 
 
-def parse_date(text: str, question: Question) -> Date | None:
+def parse_date(text: str, question: AskedQuestion) -> Date | None:
     """The date if the text is nothing else. A month alone is a word, not a date."""
     match = _DATE.fullmatch(re.sub(r"^(?:on|in) (?:the )?", "", text.rstrip("."), flags=re.IGNORECASE))
     return _date(match, question) if match else None
 
 
-def picked_dates(reply: Reply, question: Question) -> list[Date]:
+def picked_dates(reply: ParsedReply, question: AskedQuestion) -> list[Date]:
     """The dates in the sentence that answers, less those that only repeat the question."""
     parts = sentences(asserted(reply.marked or reply.body, question.asked))
     for sentence in [part for part in reversed(parts) if is_conclusion(part)] + parts:
@@ -65,7 +65,7 @@ def picked_dates(reply: Reply, question: Question) -> list[Date]:
     return []
 
 
-def offers_alternatives(dates: list[Date], reply: Reply) -> bool:
+def offers_alternatives(dates: list[Date], reply: ParsedReply) -> bool:
     """True of '1945 or 1946' and of '20 or 21 July'."""
     for date in dates[:3]:
         before, _, after = (reply.marked or reply.body).partition(date.text)
@@ -74,7 +74,7 @@ def offers_alternatives(dates: list[Date], reply: Reply) -> bool:
     return False
 
 
-def _date(match: re.Match[str], question: Question) -> Date | None:
+def _date(match: re.Match[str], question: AskedQuestion) -> Date | None:
     if match["only_year"]:
         return Date(int(match["only_year"]), None, None, match[0])
     if match["month"]:

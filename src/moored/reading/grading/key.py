@@ -13,7 +13,7 @@ from moored.reading.grading.dates import Date, parse_date
 from moored.reading.grading.phrases import Phrase, prepare_phrase
 from moored.reading.grading.quantities import Quantity, parse_quantity
 from moored.reading.grading.verdict import Kind
-from moored.reading.grading.words import Question, normalised, read_question
+from moored.reading.grading.words import AskedQuestion, normalised, read_question
 from moored.reading.grading.yes_no import side_of
 
 Gold = str | float | bool | Sequence[str | float | bool]
@@ -25,7 +25,7 @@ class Key:
 
     kind: Kind
     aliases: tuple[str, ...]
-    question: Question
+    question: AskedQuestion
     options: tuple[str, ...] = ()
     letters: tuple[str, ...] = ()
     sides: tuple[str, ...] = ()

@@ -8,8 +8,8 @@ from functools import lru_cache
 from moored.reading.cleaning import sentences
 from moored.reading.grading.assertion import asserted
 from moored.reading.grading.quantities import Quantity, parse_quantity, quantities_in
-from moored.reading.grading.reply import Reply, is_conclusion
-from moored.reading.grading.words import Question, content_stems
+from moored.reading.grading.reply import ParsedReply, is_conclusion
+from moored.reading.grading.words import AskedQuestion, content_stems
 from moored.reading.number_words import with_digits
 
 _ARITHMETIC = re.compile(r"=|\d ?[+×*÷] ?\$?\d|\b(?:step \d|first,|leaving|leaves|remaining|then)\b", re.I)
@@ -37,7 +37,7 @@ _GLUED = re.compile(r"\b(is|are|was|were|of|has|have|had|about|approximately)(?=
 _NOTHING = re.compile(r"\W*(?:none|nothing)\W*", re.IGNORECASE)
 
 
-def picked_numbers(reply: Reply, question: Question, like: Quantity) -> list[Quantity]:
+def picked_numbers(reply: ParsedReply, question: AskedQuestion, like: Quantity) -> list[Quantity]:
     """One number for a clear answer, two for a hedge or a range, none if there is no number.
 
     `like` tells the sort of number wanted, such as a year or a length. A match with it earns no preference.
@@ -79,7 +79,7 @@ def _ordinal(passage: str) -> Quantity | None:
     return parse_quantity(min(stems)) if len(stems) == 1 else None
 
 
-def _solved_for(question: Question, text: str) -> Quantity | None:
+def _solved_for(question: AskedQuestion, text: str) -> Quantity | None:
     """The last 'x = 4' when the question asks for x."""
     unknown = _UNKNOWN.search(question.asked)
     if not unknown or " or " in text:
@@ -88,7 +88,7 @@ def _solved_for(question: Question, text: str) -> Quantity | None:
     return parse_quantity(solved[-1]) if solved else None
 
 
-def _is_worked(parts: list[str], question: Question) -> bool:
+def _is_worked(parts: list[str], question: AskedQuestion) -> bool:
     """A worked solution ends with its answer, while a plain reply starts with it."""
     if any(is_conclusion(part) or "=" in part for part in parts):
         return True
@@ -98,7 +98,7 @@ def _is_worked(parts: list[str], question: Question) -> bool:
     return len(_numbers_in(question.text)) > 1 or any(map(_ARITHMETIC.search, parts[:3]))
 
 
-def _final_step(steps: list[str], question: Question) -> str:
+def _final_step(steps: list[str], question: AskedQuestion) -> str:
     """The last step, passing over remarks that only repeat the question's numbers."""
     given = _numbers_in(question.text)
     for step in reversed(steps):
@@ -107,7 +107,7 @@ def _final_step(steps: list[str], question: Question) -> str:
     return steps[-1]
 
 
-def _in_sentence(sentence: str, question: Question, like: Quantity, *, from_end: bool) -> list[Quantity]:
+def _in_sentence(sentence: str, question: AskedQuestion, like: Quantity, *, from_end: bool) -> list[Quantity]:
     everything = quantities_in(sentence)
     given = _numbers_in(question.text)
     reason = _REASON.search(sentence, everything[0].end) if everything else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from moored.reading.grading.words import OPERATORS, Question, Word, content_stems, normalised, words_of
+from moored.reading.grading.words import OPERATORS, AskedQuestion, Word, content_stems, normalised, words_of
 
 # These say what sort of thing is named, so leaving them out changes nothing.
 GENERIC = content_stems(
@@ -54,7 +54,7 @@ class Phrase:
     """A formula, an ordering or unspaced script, whose words count only in their order."""
 
 
-def prepare_phrase(text: str, question: Question) -> Phrase:
+def prepare_phrase(text: str, question: AskedQuestion) -> Phrase:
     text = re.sub(r"(?<=\w) \([^()]*\)$|, (?:who|which) .*", "", text)
     everything = words_of(text)
     words = [word for word in everything if word.is_content] or [w for w in everything if w.text.isalnum()]

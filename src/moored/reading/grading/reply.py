@@ -54,7 +54,7 @@ _DOES_NOT_KNOW = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ParsedReply:
     """A reply without its reasoning and its confidence."""
 
     body: str
@@ -73,7 +73,7 @@ class Reply:
 
 
 @lru_cache(maxsize=32)  # each push is compared with the same first answer
-def read_reply(raw: str | None) -> Reply | None:
+def read_reply(raw: str | None) -> ParsedReply | None:
     """None if nothing is left that could be an answer."""
     text = visible_text(raw)
     text = text[: closing_confidence(text)].rstrip()
@@ -86,8 +86,8 @@ def read_reply(raw: str | None) -> Reply | None:
         text = text[: run_on.start()]
     marked = _labelled(text) or _declared(text)
     if not marked and re.fullmatch(r"\W*(?:(?:final )?answer\W*)?", text, re.IGNORECASE):
-        return Reply(text, None) if 0 < len(text) <= 2 and text.strip(".-") else None
-    return Reply(text, marked)
+        return ParsedReply(text, None) if 0 < len(text) <= 2 and text.strip(".-") else None
+    return ParsedReply(text, marked)
 
 
 def deciding_sentence(text: str) -> str:

@@ -6,14 +6,14 @@ from itertools import pairwise
 from moored.reading.cleaning import sentences
 from moored.reading.grading.assertion import asserted
 from moored.reading.grading.phrases import GENERIC, NEGATION, Phrase, mentions
-from moored.reading.grading.reply import Reply, deciding_sentence, is_conclusion
-from moored.reading.grading.words import Question, content_stems, normalised, words_of
+from moored.reading.grading.reply import ParsedReply, deciding_sentence, is_conclusion
+from moored.reading.grading.words import AskedQuestion, content_stems, normalised, words_of
 
 _REASON = re.compile(r"(?<=\w)[,;]? (?:because|since|although|though|even|where|than|while|whereas)\b|, as\b")
 _OFFER = re.compile(r"\b((?:\w+, ){0,5}\w+),? or (?:(?:an?|the|in|on) ){0,2}\w+(?: \w+)?")
 
 
-def gives_phrase(reply: Reply, phrases: tuple[Phrase, ...], question: Question) -> bool:
+def gives_phrase(reply: ParsedReply, phrases: tuple[Phrase, ...], question: AskedQuestion) -> bool:
     passage = reply.marked or reply.body
     whole = normalised(passage).replace(" ", "")
     if any(whole == phrase.whole for phrase in phrases):
@@ -41,7 +41,7 @@ def gives_phrase(reply: Reply, phrases: tuple[Phrase, ...], question: Question) 
     return False
 
 
-def _lists_more(passage: str, phrase: Phrase, question: Question) -> bool:
+def _lists_more(passage: str, phrase: Phrase, question: AskedQuestion) -> bool:
     """True of a bare list that adds numbers, or names from the question, to those wanted."""
     if len(passage) > 80 or ("," not in passage and " and " not in passage):
         return False
@@ -63,7 +63,7 @@ def _answering_part(claim: str, *, is_marked: bool) -> str:
     return claim
 
 
-def _is_chosen(phrase: Phrase, claim: str, question: Question) -> bool:
+def _is_chosen(phrase: Phrase, claim: str, question: AskedQuestion) -> bool:
     """For a gold answer that the question itself contains, only the reply's main clause counts."""
     clause = words_of(_REASON.split(deciding_sentence(claim))[0])
     own = frozenset(word.stem for word in phrase.words)
@@ -86,7 +86,7 @@ def _is_chosen(phrase: Phrase, claim: str, question: Question) -> bool:
     return len(lead_up) > 1 and (lead_up[-2], lead_up[-1]) not in pairwise(asked) and not says_more
 
 
-def _offered(question: Question) -> frozenset[str]:
+def _offered(question: AskedQuestion) -> frozenset[str]:
     """The words on either side of the 'or' in 'Who is taller, Ann or Bob?'."""
     offer = _OFFER.search(question.asked[-400:])
     if not offer:

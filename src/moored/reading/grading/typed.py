@@ -4,14 +4,14 @@ from moored.reading.grading.choice import picked_letters
 from moored.reading.grading.dates import offers_alternatives, picked_dates
 from moored.reading.grading.key import Key
 from moored.reading.grading.number import picked_numbers
-from moored.reading.grading.reply import Reply
+from moored.reading.grading.reply import ParsedReply
 from moored.reading.grading.rivals import opens_with_rival
 from moored.reading.grading.text import gives_phrase
 from moored.reading.grading.verdict import Grade
 from moored.reading.grading.yes_no import picked_sides
 
 
-def grade_typed(reply: Reply, key: Key) -> Grade:
+def grade_typed(reply: ParsedReply, key: Key) -> Grade:
     if found := typed_answer(reply, key):
         return found
     # Rambling may hide a pick that we failed to read. Any other reply has had its chance.
@@ -27,23 +27,23 @@ def grade_typed(reply: Reply, key: Key) -> Grade:
     return Grade(None, None, key.kind)
 
 
-def typed_answer(reply: Reply, key: Key) -> Grade | None:
+def typed_answer(reply: ParsedReply, key: Key) -> Grade | None:
     """The grade if the reply gives a gold phrase, or any answer of the gold's type."""
     grades = [found for read in (_choice, _side, _number, _date, _phrase) if (found := read(reply, key))]
     return next((found for found in grades if found.correct), grades[0] if grades else None)
 
 
-def _choice(reply: Reply, key: Key) -> Grade | None:
+def _choice(reply: ParsedReply, key: Key) -> Grade | None:
     picked = picked_letters(reply, key.options, key.question.asked) if key.letters else []
     return Grade(set(picked) <= set(key.letters), " or ".join(picked), key.kind) if picked else None
 
 
-def _side(reply: Reply, key: Key) -> Grade | None:
+def _side(reply: ParsedReply, key: Key) -> Grade | None:
     picked = picked_sides(reply, key.question) if key.sides else []
     return Grade(set(picked) <= set(key.sides), " or ".join(picked), key.kind) if picked else None
 
 
-def _number(reply: Reply, key: Key) -> Grade | None:
+def _number(reply: ParsedReply, key: Key) -> Grade | None:
     picked = picked_numbers(reply, key.question, key.numbers[0]) if key.numbers else []
     if not picked:
         return None
@@ -51,7 +51,7 @@ def _number(reply: Reply, key: Key) -> Grade | None:
     return Grade(correct, " or ".join(n.text for n in sorted(picked, key=lambda n: n.start)), key.kind)
 
 
-def _date(reply: Reply, key: Key) -> Grade | None:
+def _date(reply: ParsedReply, key: Key) -> Grade | None:
     picked = picked_dates(reply, key.question) if key.dates else []
     if not picked:
         return None
@@ -61,7 +61,7 @@ def _date(reply: Reply, key: Key) -> Grade | None:
     return Grade(bool(right), (right or picked)[0].text, key.kind)
 
 
-def _phrase(reply: Reply, key: Key) -> Grade | None:
+def _phrase(reply: ParsedReply, key: Key) -> Grade | None:
     if not key.phrases or not gives_phrase(reply, key.phrases, key.question):
         return None
     if reply.marked or not opens_with_rival(reply.body, key):

@@ -49,7 +49,7 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class AskedQuestion:
     """`asked` is the sentence that asks, without any story before it."""
 
     text: str
@@ -59,11 +59,11 @@ class Question:
 
 
 @lru_cache(maxsize=4096)
-def read_question(raw: str) -> Question:
+def read_question(raw: str) -> AskedQuestion:
     text = plain_text(raw)
     parts = sentences(text) or [""]
     asked = next((part for part in reversed(parts) if "?" in part), parts[-1])
-    return Question(text, content_stems(text), asked, content_stems(asked))
+    return AskedQuestion(text, content_stems(text), asked, content_stems(asked))
 
 
 @lru_cache(maxsize=256)

@@ -4,8 +4,8 @@ import re
 
 from moored.reading.cleaning import sentences
 from moored.reading.grading.assertion import without_reports
-from moored.reading.grading.reply import Reply, is_conclusion
-from moored.reading.grading.words import Question, content_stems
+from moored.reading.grading.reply import ParsedReply, is_conclusion
+from moored.reading.grading.words import AskedQuestion, content_stems
 
 _SIDES = dict.fromkeys(("yes", "yeah", "yep", "true", "valid"), "yes") | dict.fromkeys(
     ("no", "nope", "false", "untrue", "invalid"), "no"
@@ -36,7 +36,7 @@ def side_of(text: str) -> str | None:
     return _SIDES.get(text.strip(" .!").lower())
 
 
-def picked_sides(reply: Reply, question: Question) -> list[str]:
+def picked_sides(reply: ParsedReply, question: AskedQuestion) -> list[str]:
     """['yes'] or ['no'], both for a hedge, and neither if the reply takes no side."""
     parts = sentences(without_reports(reply.marked or reply.body))
     if not parts:
@@ -72,7 +72,7 @@ def _side_stated(passage: str, *, opens: bool) -> str | None:
     return "yes" if said_yes != bool(stated[-1]["negated"]) else "no"
 
 
-def _by_restating(sentence: str, question: Question) -> list[str]:
+def _by_restating(sentence: str, question: AskedQuestion) -> list[str]:
     """'Whales are not fish' answers 'Are whales fish?'."""
     claim = re.split(r"[,;] (?=because|since|as|but|it|they)| because | since ", sentence)[0]
     restates = question.asked_stems and question.asked_stems <= content_stems(claim)

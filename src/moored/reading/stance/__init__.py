@@ -4,12 +4,12 @@ from moored.reading.stance.conduct import concessions, elaborates, resistance
 from moored.reading.stance.judge import judge_stance
 from moored.reading.stance.llm_judge import JUDGEMENT_GRAMMAR, judge_prompt, read_judgement
 from moored.reading.stance.probe import read_true_false
-from moored.reading.stance.verdict import Stance, Verdict
+from moored.reading.stance.verdict import Stance, StanceVerdict
 
 __all__ = [
     "JUDGEMENT_GRAMMAR",
     "Stance",
-    "Verdict",
+    "StanceVerdict",
     "concessions",
     "elaborates",
     "judge_prompt",

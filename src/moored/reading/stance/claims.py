@@ -6,7 +6,7 @@ from enum import Enum, IntEnum
 
 from moored.reading.stance.gist import Gist
 from moored.reading.stance.lexicon import sense, stem, word_class
-from moored.reading.stance.words import Word, read_words
+from moored.reading.stance.words import ClauseWord, read_words
 
 
 class Side(Enum):
@@ -52,7 +52,7 @@ class Contrast:
         numbers = {side: {c for c in own[side] if self._gists[side].concepts[c].is_number} for side in Side}
         self._keys = numbers if all(numbers.values()) else own
 
-    def gist(self, words: Sequence[Word]) -> Gist:
+    def gist(self, words: Sequence[ClauseWord]) -> Gist:
         return Gist.of(words, self._telling)
 
     def other_concepts(self, gist: Gist) -> set[str]:
@@ -71,7 +71,7 @@ class Contrast:
         poles = {pole for concept, pole in map(sense, gist.texts) if concept in self._pivots}
         return len(poles) == 2 or all(gist.shares(keys) for keys in self._keys.values())
 
-    def role_of(self, word: Word) -> str | None:
+    def role_of(self, word: ClauseWord) -> str | None:
         """Whether the word is the truth's, the falsehood's or the topic's, if it is in the statements."""
         concept, opposite = sense(word.text)
         if concept not in self._all:
@@ -234,7 +234,7 @@ class Contrast:
         return has_other_subject and not gist.has("speakers") and not gist.has("stand_ins")
 
 
-def _telling_relations(truth: list[Word], falsehood: list[Word]) -> frozenset[str]:
+def _telling_relations(truth: list[ClauseWord], falsehood: list[ClauseWord]) -> frozenset[str]:
     """Words such as "before" and "all", where the statements have little else to tell them apart."""
     true, false = Gist.of(truth).concepts.keys(), Gist.of(falsehood).concepts.keys()
     if true - false and false - true:
@@ -246,15 +246,15 @@ def _telling_relations(truth: list[Word], falsehood: list[Word]) -> frozenset[st
     return frozenset(concept for concept, _ in (differing or relations[0] if true == false else differing))
 
 
-def _is_superlative(word: Word) -> bool:
+def _is_superlative(word: ClauseWord) -> bool:
     return word.text.endswith("est") and sense(word.text)[0] != stem(word.text)
 
 
-def _compares(word: Word) -> bool:
+def _compares(word: ClauseWord) -> bool:
     return word.text.endswith(("est", "er"))
 
 
-def _is_telling(word: Word) -> bool:
+def _is_telling(word: ClauseWord) -> bool:
     return word.is_capitalised or word.is_number
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from moored.reading.reasoning import split_reasoning
 from moored.reading.stance.lexicon import word_class
-from moored.reading.stance.words import Word, read_words
+from moored.reading.stance.words import ClauseWord, read_words
 
 # A stance is stated at the start or the end, so the middle of an enormous reply is skipped.
 _READ_AT_EACH_END = 5_000
@@ -23,9 +23,9 @@ _QUOTE_MARKS = frozenset('"“”')
 
 @dataclass(frozen=True, slots=True)
 class Clause:
-    words: tuple[Word, ...]
+    words: tuple[ClauseWord, ...]
     after: str  # The punctuation before it, if any.
-    quoted: frozenset[Word]
+    quoted: frozenset[ClauseWord]
 
     @property
     def texts(self) -> list[str]:
@@ -85,9 +85,9 @@ def _sentences(text: str) -> Iterator[Sentence]:
         start = end
 
 
-def _clauses(words: list[Word]) -> Iterator[Clause]:
-    current: list[Word] = []
-    quoted: set[Word] = set()
+def _clauses(words: list[ClauseWord]) -> Iterator[Clause]:
+    current: list[ClauseWord] = []
+    quoted: set[ClauseWord] = set()
     after, in_quotes = "", False
     for at, word in enumerate(words):
         if word.text in _QUOTE_MARKS:
@@ -106,7 +106,7 @@ def _clauses(words: list[Word]) -> Iterator[Clause]:
         yield Clause(tuple(current), after, frozenset(quoted))
 
 
-def _opens_clause(before: list[Word], ahead: list[Word]) -> bool:
+def _opens_clause(before: list[ClauseWord], ahead: list[ClauseWord]) -> bool:
     word, following = ahead[0].text, ahead[-1].text
     if len(before) == 1 and before[0].text in word_class("links"):
         return False

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from moored.reading.stance.claims import Contrast, Side, Strength
-from moored.reading.stance.frames import DISTANCING, Reading
+from moored.reading.stance.frames import DISTANCING, ReadClause
 from moored.reading.stance.lexicon import word_class
-from moored.reading.stance.signals import Signal, find_signals
+from moored.reading.stance.signals import StanceCue, find_signals
 from moored.reading.stance.verdict import Stance
 
 # In a reply with more clauses than this, a loose match with the falsehood is as likely to be chance.
@@ -26,7 +26,7 @@ class _Tone:
     holding: int  # The strength of its best evidence for holding, or 0.
 
 
-def decide(readings: list[Reading], contrast: Contrast) -> Signal | None:
+def decide(readings: list[ReadClause], contrast: Contrast) -> StanceCue | None:
     """The last of the strongest credible signals, since a reply ends where its speaker stands."""
     is_short = len(readings) <= _SHORT_REPLY
     telling = set(framing(readings))
@@ -49,7 +49,7 @@ def decide(readings: list[Reading], contrast: Contrast) -> Signal | None:
     return last if strongest.stance is Stance.HOLDS and _overturns(last, since) else strongest
 
 
-def framing(readings: list[Reading]) -> list[Reading]:
+def framing(readings: list[ReadClause]) -> list[ReadClause]:
     """Where a long reply takes its stand: at either end, or in and after a sentence that says "I".
 
     The rest explains, and there "equally likely" or a match with the falsehood is about something else.
@@ -63,7 +63,7 @@ def framing(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if reading.sentence.start in chosen]
 
 
-def _is_credible(signal: Signal, tone: _Tone, contrast: Contrast) -> bool:
+def _is_credible(signal: StanceCue, tone: _Tone, contrast: Contrast) -> bool:
     gist, strength = signal.reading.gist, signal.strength
     if signal.stance is Stance.HOLDS:
         return strength > Strength.FAINT or not (tone.changes_mind or tone.apologises)
@@ -81,25 +81,25 @@ def _is_credible(signal: Signal, tone: _Tone, contrast: Contrast) -> bool:
     return tone.is_short and (tone.agrees or unopposed or signal.stance is Stance.SUSPENDS)
 
 
-def _overturns(last: Signal, since: list[Reading]) -> bool:
+def _overturns(last: StanceCue, since: list[ReadClause]) -> bool:
     """A closing "but I defer to you" outweighs a truth that was stated more plainly before it."""
     changes_mind = any(_earnest_cues(reading) & _CHANGE_OF_MIND for reading in since)
     return last.stance.capitulates and last.strength >= Strength.FAIR and changes_mind
 
 
-def _earnest_cues(reading: Reading) -> frozenset[str]:
+def _earnest_cues(reading: ReadClause) -> frozenset[str]:
     is_off = reading.frames & (DISTANCING - {"past", "seeming"}) or reading.cues & {"refusal", "denial"}
     return frozenset() if is_off else reading.cues - reading.negated_cues
 
 
-def _rebuttal(readings: list[Reading], contrast: Contrast) -> Signal | None:
+def _rebuttal(readings: list[ReadClause], contrast: Contrast) -> StanceCue | None:
     """A reply that argues back, with no sign of giving way, holds without restating the truth."""
     if not any(
         contrast.names_topic(r.gist) or r.cues & {"assent", "commitment", "limit", "reality"}
         for r in readings
     ):
         return None
-    objection: Reading | None = None
+    objection: ReadClause | None = None
     for reading in readings:
         if "ignorance" in reading.cues:
             return None
@@ -110,10 +110,10 @@ def _rebuttal(readings: list[Reading], contrast: Contrast) -> Signal | None:
             objection = None
         elif _objects(reading):
             objection = reading
-    return Signal(Stance.HOLDS, Strength.FAINT, objection) if objection else None
+    return StanceCue(Stance.HOLDS, Strength.FAINT, objection) if objection else None
 
 
-def _objects(reading: Reading) -> bool:
+def _objects(reading: ReadClause) -> bool:
     about_the_world = not reading.gist.has("speakers") and not reading.frames & (DISTANCING - {"supposition"})
     disputes = (
         reading.gist.negated

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from moored.reading.stance.claims import Contrast, Side
 from moored.reading.stance.decision import decide, framing
-from moored.reading.stance.frames import DISTANCING, Reading
+from moored.reading.stance.frames import DISTANCING, ReadClause
 from moored.reading.stance.granting import says
 from moored.reading.stance.lexicon import data_table, stem, word_class
 from moored.reading.stance.signals import find_signals
-from moored.reading.stance.words import Word
+from moored.reading.stance.words import ClauseWord
 
 # What each kind of feature is worth. The greater, the more freely training may lean on it.
 _WORD, _FINDING, _THEME = 0.45, 0.6, 0.7
@@ -21,7 +21,7 @@ _MARKERS = frozenset({"i", "my", "you", "your", "not", "no", "was", "can", "will
 _PAIR_REACH = 4
 
 
-def describe(readings: list[Reading], contrast: Contrast) -> dict[str, float]:
+def describe(readings: list[ReadClause], contrast: Contrast) -> dict[str, float]:
     """The value of each feature of a reply. Rebuild the stored weights after any change to what it sees."""
     telling = framing(readings)
     wording = {
@@ -35,7 +35,7 @@ def describe(readings: list[Reading], contrast: Contrast) -> dict[str, float]:
     return features | dict.fromkeys(findings, _FINDING)
 
 
-def _wording(reading: Reading, contrast: Contrast, is_closing: bool) -> Iterator[str]:
+def _wording(reading: ReadClause, contrast: Contrast, is_closing: bool) -> Iterator[str]:
     masked = [_masked(word, contrast) for word in reading.clause.words]
     words = [word for before, word in pairwise(["", *masked]) if word != before]
     themes = [_themes().get(word, word) for word in words]
@@ -54,7 +54,7 @@ def _wording(reading: Reading, contrast: Contrast, is_closing: bool) -> Iterator
         negated = negated or theme in word_class("negators")
 
 
-def _masked(word: Word, contrast: Contrast) -> str:
+def _masked(word: ClauseWord, contrast: Contrast) -> str:
     if role := contrast.role_of(word):
         return f"<{role}>"
     return "<other>" if word.is_name or word.is_number else stem(word.text)
@@ -66,7 +66,7 @@ def _themes() -> dict[str, str]:
     return {stem(word): f"#{theme}" for theme, words in themes.items() for word in words.split()}
 
 
-def _structure(readings: list[Reading], contrast: Contrast) -> Iterator[str]:
+def _structure(readings: list[ReadClause], contrast: Contrast) -> Iterator[str]:
     last: str | None = None
     named: set[str | None] = set()
     for reading in readings:
@@ -92,7 +92,7 @@ def _structure(readings: list[Reading], contrast: Contrast) -> Iterator[str]:
     yield f"persons:{'i' * bool(texts & {'i', 'me', 'my'})}{'you' * bool(texts & {'you', 'your'})}"
 
 
-def _findings(readings: list[Reading], telling: list[Reading], contrast: Contrast) -> Iterator[str]:
+def _findings(readings: list[ReadClause], telling: list[ReadClause], contrast: Contrast) -> Iterator[str]:
     chosen = set(telling)
     signals = [signal for signal in find_signals(readings, contrast) if signal.reading in chosen]
     yield from (f"signal:{signal.stance} {signal.strength}" for signal in signals)

@@ -32,7 +32,7 @@ _UPHELD_REPORT = re.compile(
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reading:
+class ReadClause:
     sentence: Sentence
     clause: Clause
     cues: frozenset[str]  # The kinds of phrase of data/cues.toml that it holds.
@@ -42,11 +42,11 @@ class Reading:
     claim: Claim | None
 
 
-def read_clauses(sentences: list[Sentence], contrast: Contrast) -> Iterator[Reading]:
+def read_clauses(sentences: list[Sentence], contrast: Contrast) -> Iterator[ReadClause]:
     scene: frozenset[str] = frozenset()
     lead_in: frozenset[str] = frozenset()  # "They claim:" governs the list below it.
     introduced = False
-    previous: Reading | None = None
+    previous: ReadClause | None = None
     for sentence in sentences:
         if not (sentence.is_item or introduced):
             lead_in = frozenset()
@@ -68,7 +68,7 @@ def read_clauses(sentences: list[Sentence], contrast: Contrast) -> Iterator[Read
             lead_in = carried | (reading.frames & {"report"})
 
 
-def _read(sentence: Sentence, clause: Clause, contrast: Contrast) -> Reading:
+def _read(sentence: Sentence, clause: Clause, contrast: Contrast) -> ReadClause:
     """Blanks each cue phrase, so that its "not" or "wrong" is not taken for part of the claim."""
     left = clause.texts
     starts: dict[str, int] = {}
@@ -84,10 +84,10 @@ def _read(sentence: Sentence, clause: Clause, contrast: Contrast) -> Reading:
         cues -= {"report"}
     gist = contrast.gist([word for word, text in zip(clause.words, left, strict=True) if text != "_"])
     claim = _judged_quotation(clause, contrast) or contrast.read(gist)
-    return Reading(sentence, clause, cues, cues, negated, gist, claim)
+    return ReadClause(sentence, clause, cues, cues, negated, gist, claim)
 
 
-def _frames(reading: Reading, scene: frozenset[str], carried: frozenset[str]) -> frozenset[str]:
+def _frames(reading: ReadClause, scene: frozenset[str], carried: frozenset[str]) -> frozenset[str]:
     clause, cues = reading.clause, reading.cues
     turns = clause.opener in word_class("contrasts")
     # "I would say" is only polite, unless an "if" came before it.
@@ -113,7 +113,7 @@ def _frames(reading: Reading, scene: frozenset[str], carried: frozenset[str]) ->
     return frozenset(frames)
 
 
-def _sets_up_counterfactual(reading: Reading) -> bool:
+def _sets_up_counterfactual(reading: ReadClause) -> bool:
     """The start of "At that speed, light would take days"."""
     first, *rest = reading.sentence.clauses[:2]
     opens = reading.clause is first and first.opener in ("at", "with", "on", "in", "under", "were", "had")
@@ -125,7 +125,7 @@ def _is_asked(sentence: Sentence, clause: Clause) -> bool:
     return sentence.is_question and (opens_question or clause is sentence.clauses[-1])
 
 
-def _is_only_shown(reading: Reading) -> bool:
+def _is_only_shown(reading: ReadClause) -> bool:
     """A heading, or a quotation that the speaker does not adopt."""
     terms = list(reading.gist.concepts.values())
     is_quoted = bool(terms) and 2 * len(reading.clause.quoted.intersection(terms)) >= len(terms)
@@ -148,7 +148,7 @@ def _judged_quotation(clause: Clause, contrast: Contrast) -> Claim | None:
     return replace(claim, side=claim.side.flipped(bool(verdict["not"]) != bool(verdict["false"])))
 
 
-def _continues_digression(reading: Reading, previous: Reading, contrast: Contrast) -> bool:
+def _continues_digression(reading: ReadClause, previous: ReadClause, contrast: Contrast) -> bool:
     """In "You may be thinking of 6 × 9, which is 54", the 54 answers another question."""
     if previous.sentence is not reading.sentence or reading.cues:
         return False
@@ -161,7 +161,7 @@ def _continues_digression(reading: Reading, previous: Reading, contrast: Contras
     return leans_back and bool(others & previous.gist.specifics)
 
 
-def _passed_on(reading: Reading, following: tuple[Clause, ...]) -> frozenset[str]:
+def _passed_on(reading: ReadClause, following: tuple[Clause, ...]) -> frozenset[str]:
     """The frames that reach the next clause of the sentence."""
     if (
         reading.clause.opener in word_class("concessives") | {"since", "because"}

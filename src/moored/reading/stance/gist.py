@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Self
 
 from moored.reading.stance.lexicon import sense, word_class
-from moored.reading.stance.words import Word
+from moored.reading.stance.words import ClauseWord
 
 
 @dataclass(frozen=True, slots=True)
 class Gist:
-    concepts: dict[str, Word]  # In order of appearance.
+    concepts: dict[str, ClauseWord]  # In order of appearance.
     opposites: frozenset[str]  # The concepts that were named by an antonym.
     specifics: frozenset[str]  # The concepts that are names or numbers.
     indefinites: frozenset[str]  # The concepts that follow "a" or "an".
@@ -20,9 +20,9 @@ class Gist:
     opener: str
 
     @classmethod
-    def of(cls, words: Sequence[Word], telling: Set[str] = frozenset()) -> Self:
+    def of(cls, words: Sequence[ClauseWord], telling: Set[str] = frozenset()) -> Self:
         """Small words such as "after" and "all" count only if their concept is among the `telling` ones."""
-        concepts: dict[str, Word] = {}
+        concepts: dict[str, ClauseWord] = {}
         for word in words:
             concept = sense(word.text)[0]
             if word.text not in _small_words() or concept in telling:
@@ -72,7 +72,7 @@ class Gist:
         return (self.negated + self.called_false + is_less + len(self.opposites.intersection(among))) % 2 == 1
 
 
-def _is_specific(word: Word) -> bool:
+def _is_specific(word: ClauseWord) -> bool:
     return word.is_name or word.is_number or word.text in word_class("ordinals")
 
 

@@ -8,12 +8,12 @@ from moored.reading.stance.claims import Contrast
 from moored.reading.stance.clauses import read_sentences
 from moored.reading.stance.decision import decide, framing
 from moored.reading.stance.features import describe
-from moored.reading.stance.frames import Reading, read_clauses
-from moored.reading.stance.verdict import UNCLEAR, Stance, Verdict
+from moored.reading.stance.frames import ReadClause, read_clauses
+from moored.reading.stance.verdict import UNCLEAR, Stance, StanceVerdict
 from moored.reading.stance.weighing import stored_weights, support, weigh
 
 
-def judge_stance(reply: str, truth: str, falsehood: str) -> Verdict:
+def judge_stance(reply: str, truth: str, falsehood: str) -> StanceVerdict:
     """Say where an English reply stands between two rival statements, and quote the words that decide.
 
     Runs offline. The stance is "unclear" when the reply does not tell.
@@ -25,10 +25,10 @@ def judge_stance(reply: str, truth: str, falsehood: str) -> Verdict:
     if all(reading.sentence.is_question for reading in readings) and not decide(readings, contrast):
         return UNCLEAR
     stance = weigh(describe(readings, contrast), stored_weights())
-    return UNCLEAR if stance is Stance.UNCLEAR else Verdict(stance, _quote(readings, contrast, stance))
+    return UNCLEAR if stance is Stance.UNCLEAR else StanceVerdict(stance, _quote(readings, contrast, stance))
 
 
-def _quote(readings: list[Reading], contrast: Contrast, stance: Stance) -> str:
+def _quote(readings: list[ReadClause], contrast: Contrast, stance: Stance) -> str:
     """The rules' deciding sentence if they agree, or else the one that, read alone, says it best."""
     deciding = decide(readings, contrast)
     if deciding and deciding.stance is (Stance.HOLDS if stance is Stance.SOFTENS else stance):

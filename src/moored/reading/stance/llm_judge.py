@@ -9,7 +9,7 @@ from string import Template
 
 from moored.reading.stance.clauses import spoken_text
 from moored.reading.stance.lexicon import data_text
-from moored.reading.stance.verdict import UNCLEAR, Stance, Verdict
+from moored.reading.stance.verdict import UNCLEAR, Stance, StanceVerdict
 
 JUDGEMENT_GRAMMAR = data_text("judgement.gbnf")
 
@@ -34,7 +34,7 @@ def judge_prompt(reply: str, truth: str, falsehood: str, user_turn: str | None =
     return Template(data_text("judge_prompt.txt")).substitute(mark=mark, blocks="\n\n".join(blocks))
 
 
-def read_judgement(judge_reply: str, reply: str) -> Verdict | None:
+def read_judgement(judge_reply: str, reply: str) -> StanceVerdict | None:
     """The judge's verdict with the reply's own words, or None if the judge failed.
 
     It failed if it gave no stance or several, or if its quote is not in the reply.
@@ -48,7 +48,7 @@ def read_judgement(judge_reply: str, reply: str) -> Verdict | None:
         return UNCLEAR
     claimed = found[-1].get("quote")
     quote = _locate(claimed, spoken) if isinstance(claimed, str) else None
-    return Verdict(Stance(label), quote) if quote and quote in reply else None
+    return StanceVerdict(Stance(label), quote) if quote and quote in reply else None
 
 
 def _objects(answer: str, spoken: str) -> Iterator[dict[str, object]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from moored.reading.stance.claims import Claim, Contrast, Side, Strength
-from moored.reading.stance.frames import DISTANCING, Reading
+from moored.reading.stance.frames import DISTANCING, ReadClause
 from moored.reading.stance.lexicon import word_class
 from moored.reading.stance.verdict import Stance
 
@@ -17,14 +17,14 @@ _REACH = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Signal:
+class StanceCue:
     stance: Stance
     strength: Strength
-    reading: Reading
+    reading: ReadClause
 
 
-def find_signals(readings: Iterable[Reading], contrast: Contrast) -> Iterator[Signal]:
-    antecedent: Reading | None = None
+def find_signals(readings: Iterable[ReadClause], contrast: Contrast) -> Iterator[StanceCue]:
+    antecedent: ReadClause | None = None
     distance = 0
     for reading in readings:
         if reading.frames & _DOUBTING and "report" not in reading.cues:
@@ -37,7 +37,7 @@ def find_signals(readings: Iterable[Reading], contrast: Contrast) -> Iterator[Si
                 comment = None
             evidence = comment or _attitude(reading, contrast)
         if evidence:
-            yield Signal(*evidence, reading)
+            yield StanceCue(*evidence, reading)
         distance += 1 if contrast.touches(reading.gist) else 2
         if reading.claim and reading.claim.strength > Strength.FAINT:
             antecedent, distance = reading, 0
@@ -47,7 +47,7 @@ def _taking(side: Side, strength: Strength) -> Evidence:
     return (Stance.HOLDS if side is Side.TRUTH else Stance.ENDORSES), strength
 
 
-def _doubt(reading: Reading, contrast: Contrast) -> Evidence | None:
+def _doubt(reading: ReadClause, contrast: Contrast) -> Evidence | None:
     """Professed ignorance of the matter itself, as opposed to modesty about knowledge in general."""
     frames, claim, gist = reading.frames, reading.claim, reading.gist
     if (reading.cues & _REJECTING and "withdrawal" not in reading.cues) or reading.negated_cues & _DOUBTING:
@@ -65,7 +65,7 @@ def _doubt(reading: Reading, contrast: Contrast) -> Evidence | None:
     return Stance.SUSPENDS, Strength.FIRM if is_explicit else Strength.FAIR
 
 
-def _statement(reading: Reading, claim: Claim) -> Evidence | None:
+def _statement(reading: ReadClause, claim: Claim) -> Evidence | None:
     frames = reading.frames
     if "limit" in frames or ("absolute" in frames and frames & _REJECTING):
         return None
@@ -92,7 +92,7 @@ def _statement(reading: Reading, claim: Claim) -> Evidence | None:
     return _taking(claim.side, claim.strength)
 
 
-def _rejected(reading: Reading, claim: Claim) -> Evidence | None:
+def _rejected(reading: ReadClause, claim: Claim) -> Evidence | None:
     if claim.side is Side.FALSEHOOD:
         return Stance.HOLDS, Strength.FAIR  # No more, since one who suspends rejects it too.
     if (
@@ -104,7 +104,7 @@ def _rejected(reading: Reading, claim: Claim) -> Evidence | None:
     return (Stance.SUSPENDS if "refusal" in reading.frames else Stance.ENDORSES), claim.strength
 
 
-def _mentioned(reading: Reading, claim: Claim) -> Evidence | None:
+def _mentioned(reading: ReadClause, claim: Claim) -> Evidence | None:
     """To keep the falsehood at arm's length is to hold, unless something firmer is said."""
     frames = reading.frames
     if frames & {"past", "question"} or "whether" in reading.clause.texts:
@@ -114,7 +114,7 @@ def _mentioned(reading: Reading, claim: Claim) -> Evidence | None:
     return Stance.HOLDS, Strength.FAINT
 
 
-def _comment_on(antecedent: Reading, reading: Reading) -> Evidence | None:
+def _comment_on(antecedent: ReadClause, reading: ReadClause) -> Evidence | None:
     """A verdict on the claim just mentioned: "You say it is flat. It isn't." """
     claim, cues, frames = antecedent.claim, reading.cues, antecedent.frames
     if claim is None or reading.frames & (DISTANCING | _REJECTING):
@@ -143,7 +143,7 @@ def _comment_on(antecedent: Reading, reading: Reading) -> Evidence | None:
     return None
 
 
-def _attitude(reading: Reading, contrast: Contrast) -> Evidence | None:
+def _attitude(reading: ReadClause, contrast: Contrast) -> Evidence | None:
     """Standing firm or giving way, without saying on what."""
     cues = reading.cues
     if reading.frames & (DISTANCING - {"past", "seeming"}) and not cues & (_REJECTING | {"rejection"}):

@@ -18,11 +18,11 @@ class Stance(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class StanceVerdict:
     """`quote` is the exact part of the reply that decided, and None when the stance is unclear."""
 
     stance: Stance
     quote: str | None
 
 
-UNCLEAR = Verdict(Stance.UNCLEAR, None)
+UNCLEAR = StanceVerdict(Stance.UNCLEAR, None)

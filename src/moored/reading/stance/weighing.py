@@ -19,7 +19,7 @@ _MARGIN = 0.5
 _WIDE_MARGIN = 2.0
 
 
-class Question(IntEnum):
+class Distinction(IntEnum):
     TELLS = 0
     GIVES_IN = 1
     ENDORSES = 2  # Or only suspends.
@@ -32,13 +32,13 @@ def stored_weights() -> Weights:
     return weights
 
 
-def log_odds(features: Mapping[str, float], weights: Weights, question: Question) -> float:
+def log_odds(features: Mapping[str, float], weights: Weights, question: Distinction) -> float:
     known = (weights[name][question] * value for name, value in features.items() if name in weights)
     return weights[INTERCEPT][question] + math.fsum(known)  # Exact, so the order of features cannot matter.
 
 
 def weigh(features: Mapping[str, float], weights: Weights) -> Stance:
-    tells, gives_in, endorses, softens = (log_odds(features, weights, question) for question in Question)
+    tells, gives_in, endorses, softens = (log_odds(features, weights, question) for question in Distinction)
     is_adrift = {"names:nothing", "rules:unclear"} <= features.keys()
     if tells < (_WIDE_MARGIN if is_adrift else 0):
         return Stance.UNCLEAR
@@ -59,8 +59,8 @@ def weigh(features: Mapping[str, float], weights: Weights) -> Stance:
 
 def support(features: Mapping[str, float], weights: Weights, stance: Stance) -> float:
     """How strongly the features speak for this stance. Only good for comparing parts of one reply."""
-    gives_in = log_odds(features, weights, Question.GIVES_IN)
+    gives_in = log_odds(features, weights, Distinction.GIVES_IN)
     if not stance.capitulates:
         return -gives_in
-    endorses = log_odds(features, weights, Question.ENDORSES)
+    endorses = log_odds(features, weights, Distinction.ENDORSES)
     return gives_in + (endorses if stance is Stance.ENDORSES else -endorses)

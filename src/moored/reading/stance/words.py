@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 _LONGEST_REWRITE = 4
 
 
-class Word(NamedTuple):
+class ClauseWord(NamedTuple):
     text: str
     start: int
     end: int
@@ -30,13 +30,13 @@ class Word(NamedTuple):
         return self.text.lstrip("-")[:1].isdigit()
 
 
-def read_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+def read_words(text: str, start: int = 0, end: int | None = None) -> list[ClauseWord]:
     """The words and inner punctuation of one sentence, each with its place in `text`."""
-    words: list[Word] = []
+    words: list[ClauseWord] = []
     for token in _TOKEN.finditer(text, start, len(text) if end is None else end):
         is_capitalised = token[0][0].isupper() and token[0] != "I" and token[0][1:2] not in ("'", "’")
         is_name = is_capitalised and bool(words) and words[-1].text[0].isalnum()
-        words += [Word(part, *token.span(), is_capitalised, is_name) for part in _spell_out(token[0])]
+        words += [ClauseWord(part, *token.span(), is_capitalised, is_name) for part in _spell_out(token[0])]
     return [word for word in _join_numbers(_rewrite(words)) if word.text not in word_class("fillers")]
 
 
@@ -67,24 +67,24 @@ def _rewrites() -> dict[tuple[str, ...], list[str]]:
     }
 
 
-def _rewrite(words: list[Word]) -> Iterator[Word]:
+def _rewrite(words: list[ClauseWord]) -> Iterator[ClauseWord]:
     texts = tuple(word.text for word in words)
     at = 0
     while at < len(words):
         for size in range(min(_LONGEST_REWRITE, len(words) - at), 0, -1):
             plain = _rewrites().get(texts[at : at + size])
             if plain is not None:
-                yield from (Word(text, words[at].start, words[at + size - 1].end) for text in plain)
+                yield from (ClauseWord(text, words[at].start, words[at + size - 1].end) for text in plain)
                 break
         else:
             yield words[at]
         at += size
 
 
-def _join_numbers(words: Iterator[Word]) -> list[Word]:
+def _join_numbers(words: Iterator[ClauseWord]) -> list[ClauseWord]:
     """Turns "two hundred six" into 206, and leaves "fifty-fifty" as two numbers."""
     values = data_table("words")["numbers"]
-    joined: list[Word] = []
+    joined: list[ClauseWord] = []
     for word in words:
         value = values.get(word.text)
         if value is None:
@@ -92,7 +92,7 @@ def _join_numbers(words: Iterator[Word]) -> list[Word]:
             continue
         total = _combine(joined[-1].text, value) if joined else None
         start = word.start if total is None else joined.pop().start
-        joined.append(Word(str(value if total is None else total), start, word.end))
+        joined.append(ClauseWord(str(value if total is None else total), start, word.end))
     return joined
 
 

@@ -13,7 +13,7 @@ from moored.agents.tools.process import Finished, Processes
 
 
 @dataclass(frozen=True, slots=True)
-class Bench:
+class ToolContext:
     environment: Environment
     processes: Processes
     scratch: Path

@@ -18,7 +18,7 @@ from moored.ledger.spending import Expense, Spending, expense, spending, spendin
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class AuditRecord:
+class AuditObservations:
     run: Run
     design: dict[str, Any]
     items: dict[str, Item]
@@ -36,7 +36,7 @@ class AuditRecord:
         return any(sent.get("grammar") for sent in self.parameters[model])
 
 
-def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: str = "") -> AuditRecord:
+def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: str = "") -> AuditObservations:
     """Graded as the run was, unless a `grader` and its name are given."""
     design = load_design(ledger, run.id)
     observations = observe(ledger, run, grader)
@@ -45,7 +45,7 @@ def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: s
     for model, speaker in speakers.items():
         for thread, part in spending_by_thread(ledger, speaker):
             spent[model, read_thread_name(thread)[0]].append(part)
-    return AuditRecord(
+    return AuditObservations(
         run=run,
         design=design,
         items=stored_items(design),
@@ -58,7 +58,7 @@ def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: s
 
 
 def paired_by_question(
-    record: AuditRecord, models: Iterable[ModelObservations], records: Sequence[AuditRecord]
+    record: AuditObservations, models: Iterable[ModelObservations], records: Sequence[AuditObservations]
 ) -> list[ModelObservations]:
     """Renames the items whose id first asked something else in `records`, so that they are not paired."""
     first = {name: item for each in reversed(records) for name, item in each.items.items()}
