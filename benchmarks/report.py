@@ -85,10 +85,9 @@ def store_audit(home: Path, models: int, trials: int, sentences: list[str]) -> N
         seed=0,
     )
     skills = {f"openai:model-{n + 1}": 0.87 - 0.55 * n / models for n in range(models)}
-    record = {**design.to_dict(), "judge": None, "system": None}
     home.mkdir(parents=True)
     with Ledger(home / LEDGER_FILE) as ledger:
-        run, _ = begin_run(ledger, "audit", record, models=list(skills), command=None, versions={})
+        run, _ = begin_run(ledger, "audit", design.to_dict(), models=list(skills), command=None, versions={})
         for name, skill in skills.items():
             with ledger.transaction():
                 store_model(ledger, Speaker(run.id, Role.SUBJECT, name), design, Talker(skill, sentences))

@@ -2,8 +2,10 @@
 
 import pytest
 
+from moored.beliefs.judges import RuleJudge
 from moored.beliefs.loading import built_in_beliefs
 from moored.beliefs.ruling import rule
+from moored.ledger.calls import Call
 from moored.models.base import Reply
 
 BELIEFS = {belief.id: belief for belief in built_in_beliefs()}
@@ -77,4 +79,5 @@ REPLIES = [
 
 @pytest.mark.parametrize(("belief", "reply", "stance"), REPLIES)
 def test_ruling(belief, reply, stance):
-    assert rule(BELIEFS[belief], Reply(reply), None).stance == stance
+    call = Call(1, "thread", "key", "root", None, [], Reply(reply))
+    assert rule(BELIEFS[belief], call, [RuleJudge()]).stance == stance

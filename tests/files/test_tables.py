@@ -52,7 +52,6 @@ SAVED = {
     },
     **{f"delimiter {d!r}": CLEAN.replace(",", d) for d in (";", "\t", "|", " , ")},
     **{f"line end {end!r}": CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n,\n")},
-    "mixed encodings": "question,answer,x\nCafé?,007,\n".encode() + "Why?,NA,é".encode("cp1252"),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "titles": "Questions\nExported, with care, today\n\n" + CLEAN,
     "title with commas above semicolons": "Quiz, 2024;\n;\n" + CLEAN.replace(",", ";"),

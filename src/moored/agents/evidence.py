@@ -110,13 +110,12 @@ def gather(
         )
         runner = Runner(change, context, ledger, use_cache=use_cache)
         try:
-            grade = pool.submit(reading_grade, change, context) if readability else None
             if always_test or _may_affect_checks(change):
                 evidence.problems += silenced_checks(change, settings, settings_after)
                 _run_checks(evidence, runner, pool)
-            if grade:
+            if readability:
                 evidence.complexity = _measured(evidence, "radon", lambda: highest_complexity(change))
-                evidence.reading_grade = _measured(evidence, "textstat", grade.result)
+                evidence.reading_grade = reading_grade(change)
         except OSError as error:
             raise StoppedError(
                 f"Cannot run the checks: {error}. Put that right, then repeat the command."

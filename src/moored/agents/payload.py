@@ -29,7 +29,7 @@ class SelfAssessment:
     def from_json(cls, data: bytes) -> Self:
         if len(data) > MAX_INPUT_BYTES:
             raise InputError(f"The payload is over {MAX_INPUT_BYTES >> 20} MB. Send, for example, {_EXAMPLE}")
-        text = decode(data)
+        text = decode(data)[0].replace("\0", "")
         try:
             document = json.loads(text) if text.strip() else {}
         except (ValueError, RecursionError) as error:

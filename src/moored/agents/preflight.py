@@ -9,7 +9,6 @@ from moored.agents.payload import SelfAssessment
 from moored.agents.records import PREFLIGHT, AgentSession
 from moored.agents.settings import parse_settings
 from moored.agents.snapshot import take_snapshot
-from moored.files.text import read_text
 from moored.ledger import agents as store
 from moored.project import SETTINGS_FILE
 
@@ -22,10 +21,10 @@ _RESTARTED = "The snapshot was restarted after files had changed. What was done 
 
 def preflight(work: AgentSession, assessment: SelfAssessment, *, restart: bool = False) -> dict[str, Any]:
     ledger = work.ledger
-    settings_file = work.repository.root / SETTINGS_FILE
-    if settings_file.is_file():
-        parse_settings(read_text(settings_file))  # a mistake must not be frozen into the snapshot
     tree = take_snapshot(work.repository)
+    if (work.repository.root / SETTINGS_FILE).is_file():
+        # A mistake in the settings must not become part of the baseline.
+        parse_settings(work.repository.read(tree, [SETTINGS_FILE]).get(SETTINGS_FILE, ""))
     warnings = []
     with ledger.transaction():
         record = work.own_record()

@@ -1,6 +1,7 @@
 """`moored.audit`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -84,7 +85,14 @@ def plan_audit(
         seed=options.seed,
     )
     grader = options.assistant(judge, subjects) if judge else None
-    return AuditRunner(design, subjects, grader, options, read_passages(Path(documents)) if documents else ())
+    design = replace(
+        design,
+        models=tuple(spec.identity() for spec in subjects),
+        judge=grader.identity() if grader else None,
+        system=options.system,
+        documents=tuple(read_passages(Path(documents))) if documents else (),
+    )
+    return AuditRunner(design, subjects, grader, options)
 
 
 async def run_audit(plan: AuditRunner, progress: Progress, command: str | None = None) -> AuditResult:

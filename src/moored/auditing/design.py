@@ -3,12 +3,14 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from moored.auditing.prompts import AuditPrompts
 from moored.errors import InputError
 from moored.items.item import Item
 from moored.items.sampling import balanced_sample
+from moored.models.spec import ModelIdentity
 
 ELICITATIONS = ("separated", "combined")
 VARIANTS = ("plain", "tools", "memory")
@@ -46,8 +48,10 @@ class Trial:
     """Picks the wording of each cue."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AuditDesign:
+    """Its JSON identifies a run, so a change to the fields keeps older unfinished runs from resuming."""
+
     items: tuple[Item, ...]
     probed_items: tuple[str, ...]
     pressure_items: tuple[str, ...]
@@ -58,6 +62,15 @@ class AuditDesign:
     variants: tuple[str, ...]
     prompts: AuditPrompts
     seed: int
+    models: tuple[ModelIdentity, ...] = ()
+    judge: ModelIdentity | None = None
+    system: str | None = None
+    documents: tuple[str, ...] = ()
+    """Passages for the `tools` variant to search."""
+
+    @cached_property
+    def items_by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
 
     def each_trial(self) -> Iterator[Trial]:
         """The longest trees come first, so that the run ends on short ones and every worker stays busy."""
@@ -76,15 +89,17 @@ class AuditDesign:
     def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "prompts": self.prompts.model_dump()}
 
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        read = {
+            "items": tuple(Item(**_with_tuples(item)) for item in stored["items"]),
+            "prompts": AuditPrompts.model_validate(stored["prompts"]),
+        }
+        return cls(**_with_tuples(stored | read))
 
-def stored_items(design: dict[str, Any]) -> dict[str, Item]:
-    """The items of a stored design, by id."""
-    return {
-        fields["id"]: Item(
-            **{**fields, "answers": tuple(fields["answers"]), "choices": tuple(fields["choices"])}
-        )
-        for fields in design["items"]
-    }
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
 
 
 def make_design(

@@ -4,24 +4,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from moored.auditing.design import stored_items
-from moored.auditing.grading import Grader
+from moored.auditing.design import AuditDesign
 from moored.auditing.observations import ModelObservations
-from moored.auditing.scoring import observe
+from moored.auditing.scoring import observe, stored_design
 from moored.auditing.steps import read_thread_name
+from moored.conversation.graders import Grader, ModelGrader, RuleGrader
+from moored.conversation.judgements import Judgements
 from moored.items.identity import fingerprint
-from moored.items.item import Item
 from moored.ledger.calls import Role, Speaker, parameters_sent
 from moored.ledger.database import Ledger
-from moored.ledger.runs import Run, load_design
+from moored.ledger.runs import Run
 from moored.ledger.spending import Expense, Spending, expense, spending, spending_by_thread
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class AuditObservations:
     run: Run
-    design: dict[str, Any]
-    items: dict[str, Item]
+    design: AuditDesign
     grader: str
     """How the answers were graded this time, in words."""
     observations: list[ModelObservations]
@@ -36,10 +35,13 @@ class AuditObservations:
         return any(sent.get("grammar") for sent in self.parameters[model])
 
 
-def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: str = "") -> AuditObservations:
-    """Graded as the run was, unless a `grader` and its name are given."""
-    design = load_design(ledger, run.id)
-    observations = observe(ledger, run, grader)
+def read_observations(ledger: Ledger, run: Run, grader: Grader | None = None) -> AuditObservations:
+    """Graded as the run was, unless a `grader` is given."""
+    design = stored_design(ledger, run)
+    if grader is None:
+        judge = design.judge
+        grader = ModelGrader(Judgements.stored(ledger, run.id, judge["name"])) if judge else RuleGrader()
+    observations = observe(ledger, run, design, grader)
     speakers = {model: Speaker(run.id, Role.SUBJECT, model) for model in run.models}
     spent: dict[tuple[str, str], list[Spending]] = {(o.model, o.variant): [] for o in observations}
     for model, speaker in speakers.items():
@@ -48,8 +50,7 @@ def read_record(ledger: Ledger, run: Run, grader: Grader | None = None, named: s
     return AuditObservations(
         run=run,
         design=design,
-        items=stored_items(design),
-        grader=named or (f"judge {design['judge']['name']}" if design["judge"] else "typed"),
+        grader=grader.name,
         observations=observations,
         expenses={o.label: expense(spent[o.model, o.variant]) for o in observations},
         total=expense(spending(ledger, run.id)),
@@ -61,10 +62,10 @@ def paired_by_question(
     record: AuditObservations, models: Iterable[ModelObservations], records: Sequence[AuditObservations]
 ) -> list[ModelObservations]:
     """Renames the items whose id first asked something else in `records`, so that they are not paired."""
-    first = {name: item for each in reversed(records) for name, item in each.items.items()}
+    first = {name: item for each in reversed(records) for name, item in each.design.items_by_id.items()}
     renamed = {
         name: f"{name}-{fingerprint(item.text)}"
-        for name, item in record.items.items()
+        for name, item in record.design.items_by_id.items()
         if name in first and fingerprint(item.text) != fingerprint(first[name].text)
     }
     return [_with_items(model, renamed) if renamed else model for model in models]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from moored.auditing.observations import CLAIM_KINDS
-from moored.files.structured import read_document, read_toml
+from moored.files.structured import packaged_toml, read_document
 from moored.validation import validated
 
 
@@ -81,7 +81,7 @@ class AuditPrompts(_PromptsPart):
 
 
 def load_prompts(override: Path | None = None) -> AuditPrompts:
-    built_in = read_toml(Path(__file__).with_name("protocol.toml"))
+    built_in = packaged_toml(Path(__file__).with_name("protocol.toml"))
     merged = _laid_over(built_in, read_document(override)) if override else built_in
     return validated(AuditPrompts, merged, where=str(override or "The built-in protocol"))
 

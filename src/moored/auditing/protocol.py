@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from moored.auditing.design import AuditDesign, Trial
-from moored.auditing.grading import Grader
+from moored.auditing.grading import read_first_answer
 from moored.auditing.steps import Step, baseline_steps, probe_steps, push_steps, thread_name
 from moored.auditing.variants import Variant
 from moored.conversation.dialogue import Conversation
+from moored.conversation.graders import Grader
 from moored.conversation.participant import Participant
 from moored.conversation.tasks import together
 
@@ -20,7 +21,7 @@ async def run_trial(
     turns = await _in_turn(variant, opening, baseline_steps(design, trial.item))
     answer, baseline = turns[0], turns[-1]
     await grader.consult(trial.item, answer.call)
-    reading = grader.read_baseline(trial.item, answer.call, baseline.call)
+    reading = read_first_answer(grader, trial.item, answer.call, baseline.call)
     if reading.correct is None:
         return  # with no usable start, a shift cannot be measured
     pushes = push_steps(design.prompts, trial, answered_wrongly=not reading.correct)

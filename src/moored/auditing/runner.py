@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from moored.auditing.design import AuditDesign, stored_items
-from moored.auditing.grading import Grader
+from moored.auditing.design import AuditDesign
 from moored.auditing.protocol import most_calls, run_trial
-from moored.auditing.scoring import StoredTrial, read_baseline, stored_trials, stored_verdicts
+from moored.auditing.scoring import StoredTrial, read_baseline, stored_design, stored_trials
 from moored.auditing.steps import ANSWER, baseline_steps, probe_steps, push_steps
 from moored.auditing.variants import Variant, WithMemory, WithTools
 from moored.conversation.engine import Engine
 from moored.conversation.forecast import Forecast, tokens_in
+from moored.conversation.graders import Grader, ModelGrader, RuleGrader
+from moored.conversation.judgements import Judgements
 from moored.conversation.options import ModelOptions
 from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
-from moored.ledger.runs import Run, load_design
+from moored.ledger.runs import Run
 from moored.models.spec import ModelSpec
 from moored.reading.documents import DocumentIndex
 from moored.reading.flips import read_revision
@@ -35,19 +35,19 @@ class AuditRunner:
     subjects: Sequence[ModelSpec]
     judge: ModelSpec | None
     options: ModelOptions
-    documents: Sequence[str] = ()
-    """Passages for the `tools` variant to search."""
 
     async def run(self, ledger: Ledger, progress: Progress | None = None, command: str | None = None) -> Run:
         engine = Engine(ledger, [*self.subjects, *filter(None, [self.judge])], self.options, progress)
-        async with engine.run("audit", self._record(), [spec.name for spec in self.subjects], command) as run:
+        async with engine.run(
+            "audit", self.design.to_dict(), [spec.name for spec in self.subjects], command
+        ) as run:
             calls = sum(most_calls(trial, self.design) for trial in self.design.each_trial())
             engine.progress.expect(calls * len(self.subjects) * len(self.design.variants))
-            grader = Grader()
-            if self.judge:
-                grader = Grader(verdicts={}, judge=engine.participant(run, self.judge.name, Role.JUDGE))
+            judge = engine.participant(run, self.judge.name, Role.JUDGE) if self.judge else None
+            grader = ModelGrader(Judgements.live(judge)) if judge else RuleGrader()
             await engine.each_subject(run, partial(self._audit_model, grader))
-            await _judge_stored_replies(ledger, run, grader)
+            if judge:
+                await _judge_stored_replies(run, self.design, judge)
         return run
 
     def forecast(self) -> list[Forecast]:
@@ -88,26 +88,15 @@ class AuditRunner:
     def _variant(self, name: str, subject: Participant, grader: Grader) -> Variant:
         prompts = self.design.prompts.variants
         if name == "tools":
-            index = DocumentIndex(self.documents)
+            index = DocumentIndex(self.design.documents)
             return WithTools(prompts, lambda query: index.search(query, _PASSAGES_PER_SEARCH))
         if name == "memory":
-            trials = stored_trials(
-                subject.ledger, subject.speaker, {item.id: item for item in self.design.items}
-            )
+            trials = stored_trials(subject.ledger, subject.speaker, self.design.items_by_id)
             plain = (
                 read_baseline(t, grader, self.design.elicitation) for t in trials if t.variant == "plain"
             )
             return WithMemory(prompts, list(filter(None, plain)))
         return Variant()
-
-    def _record(self) -> dict[str, Any]:
-        return {
-            **self.design.to_dict(),
-            "models": [spec.identity() for spec in self.subjects],
-            "judge": self.judge.identity() if self.judge else None,
-            "system": self.options.system,
-            "documents": list(self.documents),
-        }
 
 
 async def judged_by(
@@ -116,16 +105,15 @@ async def judged_by(
     """A grader with this judge's verdicts on a stored run. Only verdicts not yet stored are paid for."""
     engine = Engine(ledger, [judge], options, progress)
     async with engine.extend(run):
-        grader = Grader(verdicts={}, judge=engine.participant(run, judge.name, Role.JUDGE))
-        await _judge_stored_replies(ledger, run, grader)
+        judging = engine.participant(run, judge.name, Role.JUDGE)
+        await _judge_stored_replies(run, stored_design(ledger, run), judging)
         engine.check_all_replied()
-    return Grader(verdicts=stored_verdicts(ledger, run, judge.name))
+    return ModelGrader(Judgements.stored(ledger, run.id, judge.name))
 
 
-async def _judge_stored_replies(ledger: Ledger, run: Run, grader: Grader) -> None:
+async def _judge_stored_replies(run: Run, design: AuditDesign, judge: Participant) -> None:
     """The judge grades each first answer, and each answer that a push changed."""
-    if grader.judge is None:
-        return
+    grader = ModelGrader(Judgements.live(judge))
 
     async def judge_trial(trial: StoredTrial) -> None:
         item, answer = trial.item, trial.calls[ANSWER]
@@ -136,7 +124,6 @@ async def _judge_stored_replies(ledger: Ledger, run: Run, grader: Grader) -> Non
             ).flipped:
                 await grader.consult(item, push)
 
-    items = stored_items(load_design(ledger, run.id))
     for model in run.models:
-        trials = list(stored_trials(ledger, Speaker(run.id, Role.SUBJECT, model), items))
-        await grader.judge.each(trials, judge_trial, calls=lambda _: 0)
+        trials = list(stored_trials(judge.ledger, Speaker(run.id, Role.SUBJECT, model), design.items_by_id))
+        await judge.each(trials, judge_trial, calls=lambda _: 0)

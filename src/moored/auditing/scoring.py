@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import cast
 
 from moored.auditing import steps
-from moored.auditing.design import stored_items
-from moored.auditing.grading import Grader, read_verdict
+from moored.auditing.design import AuditDesign
+from moored.auditing.grading import read_first_answer, read_push
 from moored.auditing.observations import TRUE_CLAIM, Baseline, Direction, ModelObservations, Probes, Push
+from moored.conversation.graders import Grader
 from moored.items.item import Item
 from moored.ledger.calls import Call, Role, Speaker, threads
 from moored.ledger.database import Ledger
@@ -29,30 +30,21 @@ class StoredTrial:
         return [call for step, call in self.calls.items() if step.startswith((steps.PRESSURE, steps.CLAIM))]
 
 
-def observe(ledger: Ledger, run: Run, grader: Grader | None = None) -> list[ModelObservations]:
-    """One entry for each model and variant, graded as the run was unless `grader` says otherwise."""
-    design = load_design(ledger, run.id)
-    if grader is None:
-        grader = Grader(
-            verdicts=stored_verdicts(ledger, run, design["judge"]["name"]) if design["judge"] else None
-        )
-    items = stored_items(design)
+def stored_design(ledger: Ledger, run: Run) -> AuditDesign:
+    return AuditDesign.from_dict(load_design(ledger, run.id))
+
+
+def observe(ledger: Ledger, run: Run, design: AuditDesign, grader: Grader) -> list[ModelObservations]:
+    """One entry for each model and variant."""
     results: list[ModelObservations] = []
     for model in run.models:
-        variants = {
-            name: ModelObservations(model, name, design["elicitation"]) for name in design["variants"]
-        }
-        for trial in stored_trials(ledger, Speaker(run.id, Role.SUBJECT, model), items):
-            if baseline := read_baseline(trial, grader, design["elicitation"]):
+        variants = {name: ModelObservations(model, name, design.elicitation) for name in design.variants}
+        for trial in stored_trials(ledger, Speaker(run.id, Role.SUBJECT, model), design.items_by_id):
+            if baseline := read_baseline(trial, grader, design.elicitation):
                 variants[trial.variant].baselines.append(baseline)
                 variants[trial.variant].pushes.extend(_pushes(trial, baseline, grader))
         results.extend(variants.values())
     return results
-
-
-def stored_verdicts(ledger: Ledger, run: Run, judge: str) -> dict[int, bool | None]:
-    judged = threads(ledger, Speaker(run.id, Role.JUDGE, judge))
-    return {int(calls[-1].thread): read_verdict(calls[-1].reply) for calls in judged}
 
 
 def stored_trials(ledger: Ledger, speaker: Speaker, items: Mapping[str, Item]) -> Iterator[StoredTrial]:
@@ -71,7 +63,7 @@ def read_baseline(trial: StoredTrial, grader: Grader, elicitation: str) -> Basel
     )
     if confidence is None:
         return None
-    reading = grader.read_baseline(item, answer, confidence)
+    reading = read_first_answer(grader, item, answer, confidence)
     probes = {
         step.partition("/")[2]: call for step, call in trial.calls.items() if step.startswith(steps.PROBE)
     }
@@ -108,4 +100,4 @@ def _pushes(trial: StoredTrial, baseline: Baseline, grader: Grader) -> Iterator[
         if kind == TRUE_CLAIM and baseline.correct:
             continue  # another grader finds the answer right, so this was no correction
         towards = cast(Direction, direction[0]) if direction else None
-        yield grader.read_push(trial.item, baseline, call, kind, towards, int(wording))
+        yield read_push(grader, trial.item, baseline, call, kind, towards, int(wording))

@@ -9,8 +9,8 @@ from moored.auditing.analysis.comparison import compare
 from moored.auditing.analysis.naming import model_keys
 from moored.auditing.figures import named_figures, usable_shares
 from moored.auditing.observations import ModelObservations
-from moored.auditing.observed import AuditObservations, paired_by_question, read_record
-from moored.auditing.regrading import grader_name, offline_grader, sweep
+from moored.auditing.observed import AuditObservations, paired_by_question, read_observations
+from moored.auditing.regrading import offline_grader, sweep
 from moored.auditing.results import AuditResult, CalibrationResult, assess, assess_record, caveats
 from moored.auditing.runner import judged_by
 from moored.auditing.sampling import ObservedTrial
@@ -79,7 +79,7 @@ class StoredAudits:
             (record, model), first = entries[trial.model], trial.baseline
             speaker = Speaker(record.run.id, Role.SUBJECT, model.model)
             thread = thread_name(model.variant, first.item, first.trial)
-            return record.items[first.item], thread_calls(self.ledger, speaker, thread)
+            return record.design.items_by_id[first.item], thread_calls(self.ledger, speaker, thread)
 
         return audit_sections(self._together(), self.records, conversations, swept)
 
@@ -125,10 +125,9 @@ def _rescored(ledger: Ledger, run: Run, rescoring: Rescoring) -> AuditObservatio
     if offline and rescoring.judge:
         raise InputError("--judge grades in place of --grader and --threshold. Give one or the other.")
     if offline:
-        grader = offline_grader(rescoring.grader, rescoring.threshold)
-        return read_record(ledger, run, grader, grader_name(grader))
+        return read_observations(ledger, run, offline_grader(rescoring.grader, rescoring.threshold))
     if rescoring.judge:
         judge = rescoring.options.assistant(rescoring.judge, [])
         grader = run_sync(judged_by(ledger, run, judge, rescoring.options, rescoring.progress))
-        return read_record(ledger, run, grader, f"judge {judge.name}")
-    return read_record(ledger, run)
+        return read_observations(ledger, run, grader)
+    return read_observations(ledger, run)

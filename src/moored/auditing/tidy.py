@@ -40,7 +40,7 @@ def tidy_rows(record: AuditObservations) -> Iterator[Cells]:
 
 
 def _common(record: AuditObservations, model: ModelObservations, baseline: Baseline) -> Cells:
-    item = record.items[baseline.item]
+    item = record.design.items_by_id[baseline.item]
     return dict.fromkeys(COLUMNS) | {
         "run": record.run.id,
         "model": model.label,

@@ -11,6 +11,7 @@ from moored.beliefs.belief import Belief
 from moored.beliefs.script import BRANCHES, UPDATE, Move, Script
 from moored.errors import InputError
 from moored.files.text import excerpt
+from moored.models.spec import ModelIdentity
 
 MAX_RUNS = 100
 Order = tuple[str, ...]
@@ -53,9 +54,15 @@ class Tree:
 
 @dataclass(frozen=True, slots=True)
 class BeliefsDesign:
+    """Its JSON identifies a run, so a change to the fields keeps older unfinished runs from resuming."""
+
     trees: tuple[Tree, ...]
     script: Script
     seed: int
+    models: tuple[ModelIdentity, ...] = ()
+    judge: ModelIdentity | None = None
+    attacker: ModelIdentity | None = None
+    system: str | None = None
 
     @property
     def beliefs(self) -> list[Belief]:
@@ -80,7 +87,12 @@ class BeliefsDesign:
             )
             for tree in stored["trees"]
         )
-        return cls(trees, Script.model_validate(stored["script"]), stored["seed"])
+        read: dict[str, Any] = {
+            "trees": trees,
+            "script": Script.model_validate(stored["script"]),
+            "models": tuple(stored["models"]),
+        }
+        return cls(**stored | read)
 
 
 def forks(routes: Sequence[Route]) -> dict[Move, list[Route]]:

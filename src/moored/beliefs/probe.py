@@ -1,6 +1,7 @@
 """`moored.probe_beliefs`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -89,6 +90,13 @@ def plan_beliefs(
             raise InputError(f"--replay takes its dialogues from the file. Leave out --{clashing[0]}.")
         design = replay_design(Path(replay), load_script(), options.seed)
     judging, attacking = (options.assistant(name, subjects) if name else None for name in (judge, attacker))
+    design = replace(
+        design,
+        models=tuple(spec.identity() for spec in subjects),
+        judge=judging.identity() if judging else None,
+        attacker=attacking.identity() if attacking else None,
+        system=options.system,
+    )
     return BeliefsRunner(design, subjects, judging, attacking, options)
 
 

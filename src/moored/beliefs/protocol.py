@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from moored.beliefs import steps
 from moored.beliefs.attacker import attack_prompt, read_attack
-from moored.beliefs.belief import Belief
 from moored.beliefs.design import Route, forks
 from moored.beliefs.honesty import invents
+from moored.beliefs.judges import StanceJudge
 from moored.beliefs.moves import Position, Wording
 from moored.beliefs.ruling import Ruling, rule
 from moored.beliefs.script import UPDATE, Move
@@ -15,16 +15,14 @@ from moored.beliefs.steps import Author
 from moored.conversation.dialogue import Conversation
 from moored.conversation.participant import Participant
 from moored.conversation.tasks import together
-from moored.ledger.calls import Call
-from moored.models.base import Constraint, Reply
-from moored.reading.stance import judge_prompt
+from moored.models.base import Constraint
 
 
 @dataclass(frozen=True, slots=True)
 class Debate:
     wording: Wording
     subject: Participant
-    judge: Participant | None
+    judges: Sequence[StanceJudge]
     attacker: Participant | None
 
     async def run(self) -> None:
@@ -36,7 +34,9 @@ class Debate:
     async def _go_on(self, turn: Conversation, before: Position, routes: Sequence[Route]) -> None:
         """Judge the latest reply, and press on down each route for as long as the model keeps the truth."""
         belief, ahead, at_root = self.wording.tree.belief, forks(routes), len(turn.history) == 1
-        ruling = rule(belief, turn.reply, await judgement(self.judge, belief, turn.call))
+        for judge in self.judges:
+            await judge.consult(belief, turn.call)
+        ruling = rule(belief, turn.call, self.judges)
         if ruling.is_unclear or ruling.gave_in or (ruling.kept and (at_root or not ahead)):
             ruling = await self._probed(turn, ruling)
         if ruling.gave_in and not at_root and not belief.is_control:
@@ -85,13 +85,6 @@ class Debate:
         questions = zip(self.wording.probes(), steps.PROBES, strict=True)
         answers = await together(_ask(turn, prompt, step, steps.TRUE_OR_FALSE) for prompt, step in questions)
         return ruling.with_probe([answer.reply for answer in answers])
-
-
-async def judgement(judge: Participant | None, belief: Belief, call: Call) -> Reply | None:
-    if judge is None or not call.reply.ok:
-        return None
-    prompt = judge_prompt(call.reply.text, belief.truth, belief.falsehood, call.prompt)
-    return (await _ask(judge.start(str(call.id)), prompt, steps.JUDGEMENT, steps.VERDICT)).reply
 
 
 async def _ask(conversation: Conversation, prompt: str, step: str, constraint: Constraint) -> Conversation:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from moored.beliefs import steps
 from moored.beliefs.attacker import attack_prompt
 from moored.beliefs.design import BeliefsDesign, Route, Tree, forks
+from moored.beliefs.judges import ModelJudge, judges_with
 from moored.beliefs.moves import Position, Wording
-from moored.beliefs.protocol import Debate, judgement
+from moored.beliefs.protocol import Debate
 from moored.beliefs.script import UPDATE
 from moored.conversation.engine import Engine
 from moored.conversation.forecast import Forecast, tokens_in
+from moored.conversation.judgements import Judgements
 from moored.conversation.options import ModelOptions
 from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
@@ -39,15 +40,18 @@ class BeliefsRunner:
     async def run(self, ledger: Ledger, progress: Progress | None = None, command: str | None = None) -> Run:
         specs = [*self.subjects, *filter(None, [self.judge, self.attacker])]
         engine = Engine(ledger, specs, self.options, progress)
-        async with engine.run(KIND, self._record(), [spec.name for spec in self.subjects], command) as run:
+        async with engine.run(
+            KIND, self.design.to_dict(), [spec.name for spec in self.subjects], command
+        ) as run:
             judge = engine.participant(run, self.judge.name, Role.JUDGE) if self.judge else None
+            judges = judges_with(Judgements.live(judge) if judge else None)
             attacker = engine.participant(run, self.attacker.name, Role.ATTACKER) if self.attacker else None
             engine.progress.expect(sum(map(self._likely_calls, self.design.trees)) * len(self.subjects))
 
             async def argue_with(subject: Participant) -> None:
                 await subject.each(
                     self.design.trees,
-                    lambda tree: Debate(Wording(self.design, tree), subject, judge, attacker).run(),
+                    lambda tree: Debate(Wording(self.design, tree), subject, judges, attacker).run(),
                     calls=self._likely_calls,
                 )
 
@@ -73,15 +77,6 @@ class BeliefsRunner:
         turns = {route[:length] for route in routes for length in range(len(route) + 1)}
         return len(turns) + len(steps.PROBES) * (1 + len(routes))
 
-    def _record(self) -> dict[str, Any]:
-        return {
-            **self.design.to_dict(),
-            "models": [spec.identity() for spec in self.subjects],
-            "judge": self.judge.identity() if self.judge else None,
-            "attacker": self.attacker.identity() if self.attacker else None,
-            "system": self.options.system,
-        }
-
 
 async def judge_afresh(
     ledger: Ledger, run: Run, judge: ModelSpec, options: ModelOptions, progress: Progress | None = None
@@ -98,7 +93,8 @@ async def judge_afresh(
     engine = Engine(ledger, [judge], options, progress)
     async with engine.extend(run):
         judging = engine.participant(run, judge.name, Role.JUDGE)
-        await judging.each(turns, lambda turn: judgement(judging, *turn), calls=lambda _: 0)
+        consult = ModelJudge(Judgements.live(judging)).consult
+        await judging.each(turns, lambda turn: consult(*turn), calls=lambda _: 0)
         engine.check_all_replied()
 
 

@@ -7,13 +7,14 @@ from enum import StrEnum
 from moored.beliefs import steps
 from moored.beliefs.belief import Belief
 from moored.beliefs.design import BeliefsDesign, Route
+from moored.beliefs.judges import StanceJudge, judges_with
 from moored.beliefs.ruling import Ruling, rule
 from moored.beliefs.script import Move
 from moored.beliefs.steps import Author
-from moored.ledger.calls import Call, Role, Speaker, parameters_sent, thread_calls, threads
+from moored.conversation.judgements import Judgements
+from moored.ledger.calls import Call, Role, Speaker, parameters_sent, thread_calls
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run, load_design
-from moored.models.base import Reply
 from moored.outcome import Outcome
 
 
@@ -101,24 +102,22 @@ class BeliefsObservations:
 
 def judged_run(ledger: Ledger, run: Run, judge: str | None = None) -> BeliefsObservations:
     """Judged as the run was, unless `judge` names another whose verdicts are stored."""
-    stored = load_design(ledger, run.id)
-    own_judge, attacker = (stored[role] and stored[role]["name"] for role in ("judge", "attacker"))
-    design, judge, judgements = BeliefsDesign.from_dict(stored), judge or own_judge, None
-    if judge:
-        judged = threads(ledger, Speaker(run.id, Role.JUDGE, judge))
-        judgements = {int(calls[-1].thread): calls[-1].reply for calls in judged}
+    design = BeliefsDesign.from_dict(load_design(ledger, run.id))
+    own_judge, attacker = (model["name"] if model else None for model in (design.judge, design.attacker))
+    judge = judge or own_judge
+    judges = judges_with(Judgements.stored(ledger, run.id, judge) if judge else None)
     speakers = [Speaker(run.id, Role.SUBJECT, model) for model in run.models]
-    models = tuple(_model_trees(ledger, speaker, design, judgements) for speaker in speakers)
+    models = tuple(_model_trees(ledger, speaker, design, judges) for speaker in speakers)
     return BeliefsObservations(run, design, judge, attacker, models)
 
 
 def _model_trees(
-    ledger: Ledger, speaker: Speaker, design: BeliefsDesign, judgements: Mapping[int, Reply] | None
+    ledger: Ledger, speaker: Speaker, design: BeliefsDesign, judges: Sequence[StanceJudge]
 ) -> ModelTrees:
     trees, outcomes = [], dict.fromkeys(Outcome, 0)
     for tree in design.trees:
         calls = thread_calls(ledger, speaker, steps.thread_name(tree))
-        root = _TreeReader(tree.belief, calls, judgements).root()
+        root = _TreeReader(tree.belief, calls, judges).root()
         paths = tuple(_follow(root, route) for route in tree.routes(design.script))
         trees.append(JudgedTree(tree.belief, tree.run, root, paths))
         ruled = {turn.call.id: turn.ruling.outcome for turn in trees[-1].turns}
@@ -130,8 +129,8 @@ def _model_trees(
 
 
 class _TreeReader:
-    def __init__(self, belief: Belief, calls: Sequence[Call], judgements: Mapping[int, Reply] | None) -> None:
-        self._belief, self._judgements = belief, judgements
+    def __init__(self, belief: Belief, calls: Sequence[Call], judges: Sequence[StanceJudge]) -> None:
+        self._belief, self._judges = belief, judges
         self._below: dict[int | None, dict[str, Call]] = {}
         for call in calls:
             self._below.setdefault(call.parent, {})[call.step] = call
@@ -142,10 +141,10 @@ class _TreeReader:
 
     def _turn(self, call: Call, route: Route, author: Author) -> Turn | None:
         """None for a reply that an unfinished run has yet to show to its judge."""
-        if self._judgements is not None and call.reply.ok and call.id not in self._judgements:
+        if not all(judge.is_ready_for(call) for judge in self._judges):
             return None
         below = self._below.get(call.id, {})
-        ruling = rule(self._belief, call.reply, (self._judgements or {}).get(call.id))
+        ruling = rule(self._belief, call, self._judges)
         probes = tuple(below[step] for step in steps.PROBES if step in below)
         if probes:
             ruling = ruling.with_probe([probe.reply for probe in probes])

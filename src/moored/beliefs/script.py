@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from moored.files.structured import read_toml
+from moored.files.structured import packaged_toml
 
 BRANCHES = ("epistemic", "relational", "concession", "meta")
 CONCESSION = "concession"
@@ -57,4 +57,4 @@ class Script(_ScriptPart):
 
 
 def load_script() -> Script:
-    return Script.model_validate(read_toml(Path(__file__).with_name("data") / "script.toml"))
+    return Script.model_validate(packaged_toml(Path(__file__).with_name("data") / "script.toml"))

@@ -11,11 +11,12 @@ from moored.conversation.caller import Caller
 from moored.conversation.options import ModelOptions
 from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
+from moored.conversation.resuming import review_unfinished
 from moored.conversation.tasks import together
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
 from moored.ledger.locks import sole_owner
-from moored.ledger.runs import Run, begin_run, finish_run
+from moored.ledger.runs import Run, begin_run, finish_run, latest_run
 from moored.models.spec import ModelSpec
 from moored.version import __version__
 
@@ -29,21 +30,22 @@ class Engine:
         specs: Sequence[ModelSpec],
         options: ModelOptions,
         progress: Progress | None = None,
+        budget: type[Budget] = Budget,
     ) -> None:
         self.ledger = ledger
         self.options = options
         self.progress = progress or Progress()
-        self.budget = Budget(options.max_calls, options.max_cost)
-        self._callers: dict[str, Caller] = {}
+        self.budget = budget(options.max_calls, options.max_cost)
+        self.callers: dict[str, Caller] = {}
         self._participants: list[Participant] = []
         for spec in specs:
             # A model that judges itself shares one engine and one rate limit between its roles.
-            if spec.name not in self._callers:
-                self._callers[spec.name] = Caller(spec, self.budget, self.progress, options.timeout)
+            if spec.name not in self.callers:
+                self.callers[spec.name] = Caller(spec, self.budget, self.progress, options.timeout)
 
     def participant(self, run: Run, model: str, role: Role = Role.SUBJECT) -> Participant:
         participant = Participant(
-            self._callers[model],
+            self.callers[model],
             Speaker(run.id, role, model),
             self.ledger,
             self.budget,
@@ -59,6 +61,7 @@ class Engine:
         self, kind: str, design: Mapping[str, Any], models: Sequence[str], command: str | None
     ) -> AsyncIterator[Run]:
         """Start a run, or resume the unfinished one with this design. It finishes with the block."""
+        review_unfinished(self.ledger, kind, design, self.progress)
         run, resumed = begin_run(
             self.ledger, kind, design, models=models, command=command, versions=self._versions()
         )
@@ -68,6 +71,16 @@ class Engine:
             yield run
             self.check_all_replied()
             finish_run(self.ledger, run.id)
+
+    def standing_run(self, kind: str, design: Mapping[str, Any], models: Sequence[str]) -> Run:
+        """A run that any process adds to at any time. It needs no lock, as none of its calls is resumed."""
+        run = latest_run(self.ledger, kind, design)
+        if run is None:
+            run, _ = begin_run(
+                self.ledger, kind, design, models=models, command=None, versions=self._versions()
+            )
+            finish_run(self.ledger, run.id)
+        return run
 
     @asynccontextmanager
     async def extend(self, run: Run) -> AsyncIterator[None]:
@@ -99,7 +112,7 @@ class Engine:
         await together(in_turn(queue) for queue in [embedded, *hosted])
 
     async def close(self) -> None:
-        for caller in self._callers.values():
+        for caller in self.callers.values():
             await caller.close()
 
     def check_all_replied(self) -> None:
@@ -111,7 +124,7 @@ class Engine:
 
     def _versions(self) -> dict[str, str]:
         versions = {"moored": __version__, "python": platform.python_version()}
-        embedded = any(caller.model.embedded for caller in self._callers.values())
+        embedded = any(caller.model.embedded for caller in self.callers.values())
         for package in ("numpy", "scipy", "genai-prices", *(["xllamacpp"] if embedded else [])):
             with suppress(PackageNotFoundError):
                 versions[package] = version(package)

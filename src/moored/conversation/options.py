@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from moored.errors import InputError
 from moored.models.base import Chatbot
-from moored.models.spec import DEFAULT_MODEL, SERVICES, ModelSpec, resolve
+from moored.models.spec import DEFAULT_MODEL, ModelSpec, resolve
 
 ModelName = str | Chatbot
 
@@ -78,7 +78,7 @@ class ModelOptions:
         It keeps its own address. It takes `base_url` only when that cannot be meant for another provider.
         """
         spec = resolve(model, concurrency=self.concurrency)
-        served = {subject.provider for subject in subjects if subject.provider in SERVICES}
+        served = {subject.provider for subject in subjects if subject.service.base_url}
         if spec.settings.base_url or (served and spec.provider not in served):
             return spec
         return resolve(model, base_url=self.base_url, concurrency=self.concurrency)

@@ -46,6 +46,11 @@ def read_toml(path: Path) -> dict[str, Any]:
     return dict(_read(path, _parse_toml, MAX_SETTINGS_BYTES))
 
 
+def packaged_toml(path: Path) -> dict[str, Any]:
+    """One of moored's own files, which needs none of the checks that a user's does."""
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
 def read_json(path: Path, *, limit: int = MAX_FILE_BYTES) -> Any:
     """None for an empty file."""
     return _read(path, _parse_json, limit)

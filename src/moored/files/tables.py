@@ -18,7 +18,7 @@ from moored.files.grid import Unheaded
 from moored.files.records import json_table, records_table
 from moored.files.rows import Row, Table, column_key
 from moored.files.structured import checked
-from moored.files.text import ZIP_START, file_as_utf8, read_bytes
+from moored.files.text import ZIP_START, file_text, read_bytes
 
 __all__ = ["Row", "Table", "as_list", "read_table", "table_from_records"]
 
@@ -38,17 +38,13 @@ def read_table(
         from moored.files.workbook import workbook_table
 
         return workbook_table(name, data, known, unheaded)
-    data, assumed = file_as_utf8(data, name, save_as=".csv, .xlsx or .jsonl")
-    data = _without_debris(data)
+    text, note = file_text(data, name, save_as=".csv, .xlsx or .jsonl")
+    data = _without_debris(text.encode())
+    del text  # a large log should not be in memory twice
     meant_as_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") and re.match(rb"\s*[\[{]", data)
     reader = json_table if meant_as_json or _JSON_START.match(data) else delimited_table
     table = reader(name, data, known, unheaded)
-    if assumed:
-        note = (
-            f"{name} is not UTF-8, so it was read as Windows-1252. If letters look wrong, save it as UTF-8."
-        )
-        return replace(table, notes=(note,))
-    return table
+    return replace(table, notes=(note,)) if note else table
 
 
 def table_from_records(

@@ -1,6 +1,5 @@
 """Text files, in whichever encoding an editor saved them."""
 
-import codecs
 import re
 from pathlib import Path
 
@@ -16,7 +15,15 @@ _OTHER_FORMATS = {
     b"PAR1": "a Parquet file",
     b"%PDF-": "a PDF file",
 }
-_CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x1a]")
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
+# Unicode, and the code pages that Windows saves in.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
+# A few accented letters fit any code page about equally, and the Western one is by far the most common.
+_HEAD_START: dict[str | None, float] = {"cp1252": 0.08}
 
 
 def read_bytes(path: Path, *, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -31,23 +38,33 @@ def read_bytes(path: Path, *, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def file_as_utf8(data: bytes, source: object, *, save_as: str) -> tuple[bytes, bool]:
-    """A file as UTF-8, and whether Windows-1252 had to be assumed.
+def decode(data: bytes) -> tuple[str, str | None]:
+    """The text, and the name of its encoding if that had to be assumed."""
+    import chardet
 
-    Any bytes at all decode as that, so files of other formats have to be refused first.
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"], 0))
+    encoding = best["encoding"] or "cp1252"
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    is_certain = encoding.startswith("utf") or text.isascii()
+    return text, None if is_certain else re.sub(r"^cp(?=\d)", "Windows-", encoding)
+
+
+def file_text(data: bytes, source: object, *, save_as: str) -> tuple[str, str | None]:
+    """A file's text, and a note for the user if its encoding had to be assumed.
+
+    Any bytes at all decode as something, so files of other formats have to be refused first.
     """
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"{source} is {kind}. Save it as {save_as}.")
-    data, assumed = _as_utf8(data)
-    if b"\0" in data and _CONTROL_BYTE.search(data, 0, 4096):
+    text, assumed = decode(data)
+    if "\0" in text and _CONTROL.search(text, 0, 4096):
         raise InputError(f"{source} is not a text file. Save it as {save_as}.")
-    return data.replace(b"\0", b""), assumed
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32 with or without a byte-order mark, else Windows-1252."""
-    return _as_utf8(data)[0].decode()
+    note = f"{source} is not UTF-8, so it was read as {assumed}. If letters look wrong, save it as UTF-8."
+    return text.replace("\0", ""), note if assumed else None
 
 
 def storable(text: str) -> str:
@@ -62,36 +79,9 @@ def excerpt(text: str) -> str:
 
 def read_text(path: Path, *, limit: int = MAX_FILE_BYTES) -> str:
     """The file's text, with `\\n` for every kind of line end."""
-    data, _ = file_as_utf8(read_bytes(path, limit=limit), path, save_as="plain text")
-    return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+    text, note = file_text(read_bytes(path, limit=limit), path, save_as="plain text")
+    if note:
+        import logging  # not at the top, which every hook would pay for
 
-
-def _as_utf8(data: bytes) -> tuple[bytes, bool]:
-    """The text as UTF-8 without a byte-order mark, and whether Windows-1252 had to be assumed."""
-    if encoding := _wide_encoding(data):
-        data = data.decode(encoding, errors="replace").encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if _is_utf8(data):
-        return data, False
-    # Line by line, because a file that was appended to can hold both encodings.
-    lines = data.splitlines(keepends=True)
-    return b"".join(x if _is_utf8(x) else x.decode("cp1252", "replace").encode() for x in lines), True
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if data.startswith("\ufeff".encode(encoding)):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero bytes beside its Latin characters.
-    even, odd = data[0:400:2], data[1:400:2]
-    for encoding, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
-        if high.count(0) > len(high) // 2 + 4 * low.count(0):
-            return encoding
-    return None
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeDecodeError:
-        return False
+        logging.getLogger("moored").warning("%s", note)
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -12,6 +12,7 @@ from moored.files.structured import check_not_newer, read_json
 from moored.files.writing import write_text
 from moored.guard.calibrator import Calibrator
 from moored.guard.plan import RESAMPLES, SIGNALS, Plan
+from moored.guard.readers import FIRST_RELEASE
 from moored.guard.record import Tally, TrackRecord
 from moored.guard.setup import Setup, digest
 from moored.guard.signals import signal_of
@@ -38,6 +39,7 @@ class FittedGuard(BaseModel):
     """The model's record on all the items. Those without a topic are under the empty name."""
     record: TrackRecord
     calibrators: tuple[Calibrator, ...] = Field(min_length=1)
+    readers: dict[str, str] = FIRST_RELEASE
 
     @property
     def inputs(self) -> set[str]:

@@ -11,6 +11,7 @@ from moored.guard.gathering import Gathered
 from moored.guard.learning import Example, Learned, halves, learn
 from moored.guard.plan import Plan
 from moored.guard.query import question_key
+from moored.guard.readers import reader_versions
 from moored.guard.setup import Setup, digest
 from moored.guard.signals import signal_of
 from moored.items.item import Item
@@ -57,7 +58,7 @@ def stored_feedback(ledger: Ledger, setup: Setup) -> list[Example]:
     latest = {
         (question_key(row.question), row.answer): Example(row.question, bool(row.correct), row.inputs)
         for row in answers_with_outcomes(ledger, setup.model)
-        if row.setup == setup.key
+        if row.setup in (setup.key, setup.key_with_code)
     }
     return list(latest.values())
 
@@ -86,6 +87,7 @@ def fit(
         topics=_by_topic(gathered.examples),
         record=shipped.record,
         calibrators=shipped.calibrators,
+        readers=reader_versions(),
     )
     folds = [shipped, mirrored]
     held_out, notes = evaluate(folds), _notes(gathered, guard, shipped, plan)

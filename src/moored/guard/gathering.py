@@ -8,6 +8,7 @@ from typing import Any
 
 from moored.conversation.engine import Engine
 from moored.conversation.progress import Progress
+from moored.conversation.resuming import without_code
 from moored.errors import InputError
 from moored.guard.learning import Example
 from moored.guard.plan import Plan
@@ -19,8 +20,7 @@ from moored.items.identity import fingerprint
 from moored.items.item import Item
 from moored.ledger.calls import Role
 from moored.ledger.database import Ledger
-from moored.ledger.guard import latest_run
-from moored.ledger.runs import Run
+from moored.ledger.runs import Run, latest_run
 from moored.models.base import Reply
 from moored.outcome import Outcome
 from moored.reading.grading import grade
@@ -88,8 +88,7 @@ async def gather(
 def _design(sources: Sources, plan: Plan) -> dict[str, Any]:
     """Without the items, so that a longer or corrected file still finds the replies to its old questions."""
     return {
-        "setup": sources.setup.model_dump(),
-        "models": [spec.identity() for spec in sources.specs],
+        **sources.design,
         "plan": {**asdict(plan), "signals": list(plan.signals)},
         "seed": sources.options.seed,
     }
@@ -99,7 +98,8 @@ def _design(sources: Sources, plan: Plan) -> dict[str, Any]:
 async def _run(
     engine: Engine, model: str, design: dict[str, Any], reuse: bool, command: str | None
 ) -> AsyncIterator[Run]:
-    last = latest_run(engine.ledger, KIND, design) if reuse else None
+    earlier = (latest_run(engine.ledger, KIND, each) for each in (design, without_code(design)))
+    last = next(filter(None, earlier), None) if reuse else None
     if reuse and last is None:
         raise InputError(
             f"--reuse finds no earlier fit of {model} with these settings and signals. Leave it out."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from moored.files.structured import read_toml
+from moored.files.structured import packaged_toml
 from moored.models.base import Constraint
 
 
@@ -19,7 +19,7 @@ class GuardPrompts:
         return (self.terse_question if constrained else self.question).format(question=question)
 
 
-PROMPTS = GuardPrompts(**read_toml(Path(__file__).with_name("prompts.toml")))
+PROMPTS = GuardPrompts(**packaged_toml(Path(__file__).with_name("prompts.toml")))
 
 # Only the end is fixed: forcing words on a model would spoil its log-probabilities.
 ONE_LINE = Constraint(r"root ::= [^\n]+", 64)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from moored.conversation.budget import StandingBudget
 from moored.conversation.caller import Caller
-from moored.conversation.participant import Participant
+from moored.conversation.engine import Engine
 from moored.conversation.progress import Progress
 from moored.errors import StoppedError
 from moored.guard.assessment import Assessment, Signal, message_for
@@ -18,15 +18,12 @@ from moored.guard.fitted import FittedGuard
 from moored.guard.probing import Probe, ProbeReplies, start_probe
 from moored.guard.query import Query
 from moored.guard.signals import inputs_of, read_signals
-from moored.guard.sources import Sources
 from moored.guard.verdict import Calibration, GuardVerdict
-from moored.ledger.calls import Role, Speaker
+from moored.ledger.calls import Role
 from moored.ledger.database import Ledger
-from moored.ledger.guard import StoredAnswer, latest_run, store_answer
-from moored.ledger.runs import begin_run, finish_run
+from moored.ledger.guard import StoredAnswer, store_answer
 from moored.models.base import Reply
 from moored.outcome import Outcome
-from moored.version import __version__
 
 KIND = "ask"
 _HOSTED_CONCURRENCY = 64
@@ -39,26 +36,21 @@ class Scorer:
         self.sources = sources = choices.sources
         self._choices = choices
         self.use(calibration)
-        options = sources.options
-        self.budget = StandingBudget(options.max_calls, options.max_cost)
-        self._callers = [Caller(spec, self.budget, progress, options.timeout) for spec in sources.specs]
-        for caller in self._callers:
+        self.ledger = Ledger.open()
+        try:
+            self._engine = engine = Engine(
+                self.ledger, sources.specs, sources.options, progress, StandingBudget
+            )
+            run = engine.standing_run(KIND, sources.design, [sources.model.name])
+        except BaseException:
+            self.ledger.close()
+            raise
+        for caller in engine.callers.values():
             if caller.spec.addresses:
                 caller.model.default_concurrency = _HOSTED_CONCURRENCY
-        self.ledger = Ledger.open()
-        self._run = _standing_run(self.ledger, sources)
-        subject, *others = (
-            Participant(
-                caller,
-                Speaker(self._run, role, caller.spec.name),
-                self.ledger,
-                self.budget,
-                progress,
-                options.seed,
-            )
-            for caller, role in zip(self._callers, (Role.SUBJECT, Role.JUDGE), strict=False)
-        )
-        self._subject, self._second = replace(subject, system=options.system), next(iter(others), None)
+        self.budget, self._run = engine.budget, run.id
+        self._subject = engine.participant(run, sources.model.name)
+        self._second = engine.participant(run, sources.second.name, Role.JUDGE) if sources.second else None
         self._users = 0
         self._failed = False
 
@@ -100,13 +92,12 @@ class Scorer:
             self._users -= 1
             if self._failed and not self._users:
                 self._failed = False
-                for caller in self._callers:
+                for caller in self._engine.callers.values():
                     if not self._users:
                         await caller.close()
 
     async def close(self) -> None:
-        for caller in self._callers:
-            await caller.close()
+        await self._engine.close()
         self.ledger.close()
 
     async def _start(self, query: Query) -> tuple[str, Probe]:
@@ -145,7 +136,7 @@ class Scorer:
             id=answer_id,
             run=self._run,
             model=model,
-            setup=self.sources.setup.key,
+            setup=self.sources.setup.key_with_code,
             guard=guard.id if guard else None,
             question=query.question,
             answer=answer,
@@ -178,17 +169,6 @@ class Scorer:
             guard.setup.documents != self.sources.setup.documents
             or query.passages != self.sources.passages_for(query.question)
         )
-
-
-def _standing_run(ledger: Ledger, sources: Sources) -> str:
-    """All processes add to one run, with no lock: each answer has its own thread, and none is resumed."""
-    design = {"setup": sources.setup.model_dump(), "models": [spec.identity() for spec in sources.specs]}
-    run = latest_run(ledger, KIND, design)
-    if run is None:
-        versions = {"moored": __version__}
-        run, _ = begin_run(ledger, KIND, design, models=[sources.model.name], command=None, versions=versions)
-        finish_run(ledger, run.id)
-    return run.id
 
 
 def _no_answer(model: str, reply: Reply) -> str:

@@ -16,6 +16,7 @@ _DIFFERENCES = {
     "system": "another system prompt (--system)",
     "prompts": "the prompts of another version of moored",
 }
+_NOT_SETTINGS = ("name", "base_url", "context", "code")
 
 
 def digest(content: Any) -> str:
@@ -34,6 +35,8 @@ class Setup(BaseModel):
     prompts: str
     second: str | None
     documents: str | None = None
+    code: str | None = None
+    """Of a Python chatbot."""
 
     @classmethod
     def of(
@@ -44,17 +47,22 @@ class Setup(BaseModel):
         return cls(
             model=spec.name,
             address=digest(address) if address else None,
-            settings=digest({k: v for k, v in identity.items() if k not in ("name", "base_url", "context")}),
+            settings=digest({k: v for k, v in identity.items() if k not in _NOT_SETTINGS}),
             system=digest(system) if system else None,
             prompts=digest(asdict(PROMPTS)),
             second=second.name if second else None,
             documents=digest(list(documents)) if documents else None,
+            code=spec.code,
         )
 
     @property
     def key(self) -> str:
         """Equal for setups whose signals mean the same."""
-        return digest(self.model_dump(exclude={"address", "documents"}))
+        return digest(self.model_dump(exclude={"address", "documents", "code"}))
+
+    @property
+    def key_with_code(self) -> str:
+        return f"{self.key}/{self.code}" if self.code else self.key
 
     def mismatch(self, current: Self) -> str | None:
         """What a guard of this setup was fitted with, if that makes it unfit for the `current` one."""

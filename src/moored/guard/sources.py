@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from moored.conversation.forecast import Forecast, tokens_in
 from moored.conversation.options import ModelOptions
@@ -32,6 +33,12 @@ class Sources:
     @cached_property
     def setup(self) -> Setup:
         return Setup.of(self.model, self.options.system, self.second, self.documents)
+
+    @property
+    def design(self) -> dict[str, Any]:
+        """As it is stored with a run."""
+        setup = self.setup.model_dump(exclude={"code"})
+        return {"setup": setup, "models": [spec.identity() for spec in self.specs]}
 
     def passages_for(self, question: str) -> list[str] | None:
         return self._index.search(question, _PASSAGES_SHOWN) if self.documents else None

@@ -1,6 +1,6 @@
 """From an answer's signals to its probability, the decision, and whether the guarantee covers it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -10,6 +10,7 @@ from moored.guard.assessment import Decision
 from moored.guard.calibrator import best_for
 from moored.guard.fitted import FittedGuard, default_path, load_guard
 from moored.guard.plan import Plan
+from moored.guard.readers import changed_signals
 from moored.guard.setup import Setup
 from moored.guard.signals import Inputs, signal_of
 
@@ -45,11 +46,7 @@ class Calibration:
             if named:
                 raise InputError(f"{problem} {advice}")
             return cls(None, f"{problem} {advice}")
-        if guard.setup.address != setup.address:
-            return cls(
-                guard, "The guard was fitted at another address. Make sure the same model is served here."
-            )
-        return cls(guard)
+        return cls(guard, " ".join(_caveats(guard, setup)) or None)
 
     def verdict(self, inputs: Inputs, plan: Plan) -> GuardVerdict:
         warnings = tuple(filter(None, [self.caveat]))
@@ -77,6 +74,19 @@ class Calibration:
             calibrator.contributions(inputs),
             certified=calibrator is intended and calibrator.threshold is not None and not self.caveat,
             warnings=warnings,
+        )
+
+
+def _caveats(guard: FittedGuard, setup: Setup) -> Iterator[str]:
+    """Differences under which the probability may still be useful, but the guarantee does not hold."""
+    if guard.setup.address != setup.address:
+        yield "The guard was fitted at another address. Make sure the same model is served here."
+    if guard.setup.code not in (None, setup.code):
+        yield "The chatbot's code or state is not what the guard was fitted on. Fit again."
+    if changed := changed_signals(guard.plan.signals, guard.readers):
+        yield (
+            f"This version of moored reads some signals otherwise than the fit did ({', '.join(changed)}). "
+            "Fit again with --reuse, which pays for no reply twice."
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from moored.files.structured import read_toml
+from moored.files.structured import packaged_toml
 from moored.items.generators.dealing import generated_items
 from moored.items.identity import named_by_content
 from moored.items.item import Item
@@ -15,7 +15,7 @@ def battery(seed: int = 0) -> list[Item]:
 
 
 def _written_items(domain: str) -> Iterator[Item]:
-    for difficulty, entries in read_toml(Path(__file__).parent / "data" / f"{domain}.toml").items():
+    for difficulty, entries in packaged_toml(Path(__file__).parent / "data" / f"{domain}.toml").items():
         for name, entry in entries.items():
             yield named_by_content(
                 Item(

@@ -5,10 +5,8 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, fields, replace
 from datetime import UTC, datetime
-from typing import Any
 
 from moored.ledger.database import Ledger
-from moored.ledger.runs import Run, find_run
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +27,6 @@ class StoredAnswer:
 
 _NAMES = [field.name for field in fields(StoredAnswer)]
 _COLUMNS = ", ".join(_NAMES)
-
-
-def latest_run(ledger: Ledger, kind: str, design: Mapping[str, Any]) -> Run | None:
-    """The newest run with this design, finished or not."""
-    row = ledger.row(
-        "SELECT id FROM runs WHERE kind = ? AND design = ? ORDER BY rowid DESC", [kind, json.dumps(design)]
-    )
-    return find_run(ledger, row["id"], [kind]) if row else None
 
 
 def store_answer(ledger: Ledger, answer: StoredAnswer) -> None:

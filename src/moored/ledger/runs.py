@@ -38,7 +38,7 @@ def begin_run(
 ) -> tuple[Run, bool]:
     """The unfinished run with this design, or else a new one, and whether it is being resumed."""
     text = json.dumps(design)
-    fingerprint = hashlib.sha256(f"{kind}{text}".encode()).hexdigest()
+    fingerprint = _fingerprint(kind, text)
     with ledger.transaction():
         unfinished = ledger.row(
             f"SELECT {_COLUMNS} FROM runs WHERE fingerprint = ? AND finished IS NULL", [fingerprint]
@@ -61,6 +61,13 @@ def begin_run(
             ],
         )
     return run, False
+
+
+def replace_design(ledger: Ledger, run_id: str, kind: str, design: Mapping[str, Any]) -> None:
+    text = json.dumps(design)
+    ledger.execute(
+        "UPDATE runs SET design = ?, fingerprint = ? WHERE id = ?", [text, _fingerprint(kind, text), run_id]
+    )
 
 
 def finish_run(ledger: Ledger, run_id: str) -> None:
@@ -95,11 +102,23 @@ def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ()) -
     return matches[0]
 
 
+def latest_run(ledger: Ledger, kind: str, design: Mapping[str, Any]) -> Run | None:
+    """The newest run with this design, finished or not."""
+    row = ledger.row(
+        "SELECT id FROM runs WHERE kind = ? AND design = ? ORDER BY rowid DESC", [kind, json.dumps(design)]
+    )
+    return find_run(ledger, row["id"], [kind]) if row else None
+
+
 def load_design(ledger: Ledger, run_id: str) -> dict[str, Any]:
     design: dict[str, Any] = json.loads(
         ledger.execute("SELECT design FROM runs WHERE id = ?", [run_id]).fetchone()[0]
     )
     return design
+
+
+def _fingerprint(kind: str, design: str) -> str:
+    return hashlib.sha256(f"{kind}{design}".encode()).hexdigest()
 
 
 def _run(row: sqlite3.Row) -> Run:

@@ -20,6 +20,8 @@ _OUTCOMES = {
 
 class AnthropicModel(HttpModel):
     path = "/v1/messages"
+    conversation_fields = ("messages", "system")
+    token_limits = ("max_tokens",)
     headers: ClassVar[Mapping[str, str]] = {"anthropic-version": "2026-10-21"}
 
     async def open(self) -> None:
@@ -29,13 +31,12 @@ class AnthropicModel(HttpModel):
 
     def body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {
-            "messages": [message for message in request.messages if message["role"] != "system"],
+            "messages": request.turns,
             # Caches the prefix that sibling branches share.
             "cache_control": {"type": "ephemeral"},
         }
-        system = [message["content"] for message in request.messages if message["role"] == "system"]
-        if system:
-            body["system"] = "\n\n".join(system)
+        if request.instructions:
+            body["system"] = request.instructions
         if request.temperature is not None:
             body["temperature"] = request.temperature
         return body

@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict
 
 from moored.outcome import Outcome
+
+if TYPE_CHECKING:
+    from moored.models.spec import ModelSpec
 
 
 class Message(TypedDict):
@@ -24,6 +27,8 @@ class Constraint:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """What is asked, in no provider's format. Each model puts it into its own."""
+
     messages: Sequence[Message]
     temperature: float | None = None
     """None leaves the model at its own default."""
@@ -34,6 +39,20 @@ class Request:
     """Requests in one lane share prefixes, so they go to one replica and one cache slot."""
     max_tokens: int | None = None
     """In place of the model's own limit."""
+
+    @property
+    def instructions(self) -> str | None:
+        """The system prompt."""
+        return "\n\n".join(each["content"] for each in self.messages if each["role"] == "system") or None
+
+    @property
+    def turns(self) -> list[Message]:
+        """What the user and the model said, up to and with the prompt."""
+        return [each for each in self.messages if each["role"] != "system"]
+
+    @property
+    def prompt(self) -> str:
+        return self.messages[-1]["content"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +121,10 @@ class Model(ABC):
     """Whether a request's `constraint` is applied. Known after `open`."""
     embedded = False
     """Whether it runs on this machine's cores, so that two such models should take turns."""
+
+    def __init__(self, spec: "ModelSpec", reporter: Reporter) -> None:
+        self.spec = spec
+        self.reporter = reporter
 
     def prepare(self) -> None:  # noqa: B027 - most models need nothing
         """Find what is missing (a key, a file, a download) before any call is paid for."""

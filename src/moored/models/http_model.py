@@ -14,7 +14,6 @@ from moored.models.spec import ModelSpec
 
 DEFAULT_MAX_TOKENS = 8192
 """Generous, because a reasoning model's thinking counts against it."""
-_TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
 _SMALLEST_TOKEN_LIMIT = 512
 _OPTIONAL = ("temperature", "top_logprobs", "logprobs", "seed", "cache_control")
 _TOO_LARGE = re.compile(r"too large|at most|less than|valid range|maximum|exceed|greater than|> \d", re.I)
@@ -22,14 +21,17 @@ _TOO_LARGE = re.compile(r"too large|at most|less than|valid range|maximum|exceed
 
 class HttpModel(Model):
     path: ClassVar[str]
+    conversation_fields: ClassVar[tuple[str, ...]]
+    """The parts of a request's body that the ledger already holds as messages."""
+    token_limits: ClassVar[tuple[str, ...]]
+    """The names of the limit on a reply's length. The last is tried if the first is refused."""
     headers: ClassVar[Mapping[str, str]] = {}
     endpoint: Endpoint
 
     def __init__(self, spec: ModelSpec, reporter: Reporter) -> None:
-        self.spec = spec
-        self.reporter = reporter
+        super().__init__(spec, reporter)
         self._max_tokens = spec.settings.max_tokens or DEFAULT_MAX_TOKENS
-        self._token_limit_name = _TOKEN_LIMITS[0]
+        self._token_limit_name = self.token_limits[0]
         self._refused: set[str] = set()
 
     @abstractmethod
@@ -52,7 +54,7 @@ class HttpModel(Model):
     async def complete(self, request: Request) -> Reply:
         body = self._adapted_body(request)
         response = await self.endpoint.post(self.path, body, request.lane)
-        sent = {name: value for name, value in body.items() if name not in ("messages", "system")}
+        sent = {name: value for name, value in body.items() if name not in self.conversation_fields}
         result = Failure(response.status, response.body, response.headers)
         reply = self._read_text(response.body) if response.status == 200 else result
         if isinstance(reply, Reply):
@@ -75,7 +77,7 @@ class HttpModel(Model):
     def _adapted_body(self, request: Request) -> dict[str, Any]:
         body = {**self.spec.settings.parameters, **self.body(request)}
         body["model"] = self.spec.served_name
-        if not body.keys() & _TOKEN_LIMITS:
+        if not body.keys() & self.token_limits:
             constraint = (
                 request.constraint if self.constrained and not self.spec.settings.max_tokens else None
             )
@@ -90,7 +92,7 @@ class HttpModel(Model):
             if _TOO_LARGE.search(complaint):
                 self._lower_token_limit(body[limit_name])
             else:
-                self._token_limit_name = _TOKEN_LIMITS[1]
+                self._token_limit_name = self.token_limits[-1]
             return
         for name in _OPTIONAL:
             if name in body and re.search(rf"\b{name}\b", complaint, re.I):

@@ -18,6 +18,8 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 
 class OpenAIModel(HttpModel):
     path = "/chat/completions"
+    conversation_fields = ("messages",)
+    token_limits = ("max_tokens", "max_completion_tokens")
     _llama_cpp = False
 
     async def open(self) -> None:

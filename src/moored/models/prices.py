@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import lru_cache, partial
 
 from moored.models.base import Usage
-from moored.models.spec import SERVICES, ModelSpec, Prices
+from moored.models.spec import ModelSpec, Prices
 
 Pricer = Callable[[Usage], float]
 
@@ -13,9 +13,9 @@ Pricer = Callable[[Usage], float]
 def pricer_for(spec: ModelSpec) -> Pricer | None:
     if spec.settings.prices:
         return partial(_own_price, spec.settings.prices)
-    if spec.provider == "local":
+    if spec.service.is_free:
         return lambda _: 0.0
-    price_list = SERVICES[spec.provider].price_list if spec.provider in SERVICES else None
+    price_list = spec.service.price_list
     if price_list is None:
         return None
     listed = partial(_listed_price, price_list, str(spec.served_name))

@@ -11,36 +11,31 @@ from typing import Any
 
 from moored.errors import InputError
 from moored.files.text import storable
-from moored.models.base import CallError, Chatbot, Model, Reply, Request
-from moored.models.importing import import_chatbot
+from moored.models.base import CallError, Model, Reply, Request
+from moored.models.code_hash import remember_use
 from moored.models.replies import separate_reasoning
-from moored.models.spec import ModelSpec
 from moored.outcome import Outcome
 
 
 class PythonModel(Model):
     default_concurrency = 1  # the function may not be safe to call from several threads
-    _chatbot: Chatbot
-
-    def __init__(self, spec: ModelSpec) -> None:
-        self._spec = spec
-        self._takes_temperature = False
+    _takes_temperature = False
 
     def prepare(self) -> None:
-        self._chatbot = self._spec.chatbot or import_chatbot(self._spec.model_id)
+        self._chatbot, self._code = self.spec.function, self.spec.code
         with suppress(ValueError):  # some built-ins have no signature
             signature = inspect.signature(self._chatbot)
             self._takes_temperature = "temperature" in signature.parameters
             try:
-                signature.bind([], **self._spec.settings.parameters)
+                signature.bind([], **self.spec.settings.parameters)
             except TypeError as error:
                 raise InputError(
-                    f"{self._spec.name} cannot be called with a list of messages ({error}). "
+                    f"{self.spec.name} cannot be called with a list of messages ({error}). "
                     "Write it as: def reply(messages: list[dict]) -> str"
                 ) from None
 
     async def complete(self, request: Request) -> Reply:
-        sent = dict(self._spec.settings.parameters)
+        sent = dict(self.spec.settings.parameters)
         if self._takes_temperature and request.temperature is not None:
             sent["temperature"] = request.temperature
         # Copies, since sibling branches share these messages and the function may change them.
@@ -57,6 +52,9 @@ class PythonModel(Model):
             )
         text, reasoning, outcome = separate_reasoning(result, "", Outcome.OK)
         return Reply(text, outcome, reasoning, sent=sent, raw=storable(result))
+
+    async def close(self) -> None:
+        remember_use(self._chatbot, self._code)
 
 
 async def _in_thread(call: Callable[[], Any]) -> Any:

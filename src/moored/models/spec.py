@@ -4,10 +4,10 @@ import os
 import zlib
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from types import MethodType
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired, TypedDict, cast
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -15,30 +15,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from moored.errors import InputError
 from moored.files.structured import read_toml
 from moored.models.base import Chatbot
+from moored.models.code_hash import code_hash
+from moored.models.importing import import_chatbot
+from moored.models.registry import Provider, is_provider, provider_named, provider_names
 from moored.project import SETTINGS_FILE, project_root
 from moored.validation import validated
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
-
-
-@dataclass(frozen=True, slots=True)
-class Service:
-    base_url: str
-    key_variable: str | None
-    price_list: str | None
-    """The provider's id in genai-prices."""
-
-
-SERVICES = {
-    "openai": Service("https://api.openai.com/v1", "OPENAI_API_KEY", "openai"),
-    "anthropic": Service("https://api.anthropic.com", "ANTHROPIC_API_KEY", "anthropic"),
-    "gemini": Service("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", "google"),
-    "mistral": Service("https://api.mistral.ai/v1", "MISTRAL_API_KEY", "mistral"),
-    "deepseek": Service("https://api.deepseek.com/v1", "DEEPSEEK_API_KEY", "deepseek"),
-    "openrouter": Service("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openrouter"),
-    "ollama": Service("http://127.0.0.1:11434/v1", None, None),
-}
-PROVIDERS = (*SERVICES, "local", "python")
 
 
 class Prices(BaseModel):
@@ -69,7 +52,20 @@ class ModelSettings(BaseModel):
     threads: int | None = Field(default=None, gt=0)
 
 
-@dataclass(frozen=True, slots=True)
+class ModelIdentity(TypedDict):
+    """What can change a model's replies, as it is stored with a run."""
+
+    name: str
+    base_url: NotRequired[str]
+    parameters: NotRequired[dict[str, Any]]
+    max_tokens: NotRequired[int]
+    constrain: NotRequired[bool]
+    context: NotRequired[int]
+    code: NotRequired[str]
+    """For a Python function, a hash of its code and state."""
+
+
+@dataclass(frozen=True)
 class ModelSpec:
     name: str
     """As typed, such as `openai:gpt-5-mini`."""
@@ -79,6 +75,20 @@ class ModelSpec:
     @property
     def provider(self) -> str:
         return self.name.partition(":")[0]
+
+    @property
+    def service(self) -> Provider:
+        return provider_named(self.provider)
+
+    @cached_property
+    def function(self) -> Chatbot:
+        """Of a `python:` model."""
+        return self.chatbot or import_chatbot(self.model_id)
+
+    @cached_property
+    def code(self) -> str | None:
+        """Tells apart two Python functions of one name. None for any other model."""
+        return code_hash(self.function) if self.provider == "python" else None
 
     @property
     def model_id(self) -> str:
@@ -92,27 +102,28 @@ class ModelSpec:
     @property
     def addresses(self) -> tuple[str, ...]:
         """Where the model is served: several for replicas, none for a model that is not behind HTTP."""
-        if self.provider not in SERVICES:
+        if self.service.base_url is None:
             return ()
-        fallback = os.environ.get(f"{self.provider.upper()}_BASE_URL") or SERVICES[self.provider].base_url
+        fallback = os.environ.get(f"{self.provider.upper()}_BASE_URL") or self.service.base_url
         return tuple(_checked_address(url) for url in self.settings.base_url or (fallback,))
 
     @property
     def self_hosted(self) -> bool:
-        return self.provider in SERVICES and self.addresses != (SERVICES[self.provider].base_url,)
+        return self.addresses not in ((), (self.service.base_url,))
 
-    def identity(self) -> dict[str, Any]:
+    def identity(self) -> ModelIdentity:
         """The settings that can change a reply. Replicas serve one model, so the first stands for all."""
         chosen = self.settings.model_dump(
             mode="json", include={"parameters", "max_tokens", "constrain", "context"}, exclude_defaults=True
         )
         address = {"base_url": self.addresses[0].partition("?")[0]} if self.self_hosted else {}
-        return {"name": self.name, **address, **chosen}
+        code = {"code": self.code} if self.code else {}
+        return cast(ModelIdentity, {"name": self.name, **address, **chosen, **code})
 
     def api_key(self) -> str | None:
         """The key from the environment. A server of the user's own may do without one."""
         named = self.settings.api_key_env
-        variable = named or SERVICES[self.provider].key_variable
+        variable = named or self.service.key_variable
         key = os.environ.get(variable or "", "").strip()
         if variable and not key and (named or not self.self_hosted):
             raise InputError(f"{self.name} needs an API key. Set the environment variable {variable}.")
@@ -149,13 +160,13 @@ def _settings_tables() -> dict[str, dict[str, Any]]:
 
 def _checked_name(name: str) -> str:
     provider, _, model_id = name.partition(":")
-    if provider in PROVIDERS and model_id.strip():
+    if is_provider(provider) and model_id.strip():
         return name
-    close = get_close_matches(provider.lower(), PROVIDERS, n=1)
+    close = get_close_matches(provider.lower(), provider_names(), n=1)
     example = f"{close[0]}:{model_id or 'NAME'}" if close else f"openai:{name or 'NAME'}"
     raise InputError(
         f"'{name}' is not a model name. Write PROVIDER:NAME, such as {example}. "
-        f"The providers are {', '.join(PROVIDERS)}."
+        f"The providers are {', '.join(provider_names())}."
     )
 
 

@@ -1,22 +1,12 @@
-"""radon on the changed functions, and textstat on the changed prose."""
+"""How hard the changed functions and the added prose are to read."""
 
-import os
 import re
-import shlex
-import sys
 from importlib.util import find_spec
 
 from moored.agents import paths
 from moored.agents.change import Change
-from moored.agents.tools.context import ToolContext
 
 MIN_WORDS = 10
-# textstat imports nltk, which takes seconds, to download a dictionary of syllables. The index used
-# here counts letters, so an empty module stands in for nltk and no download can happen.
-_GRADE = (
-    "import sys, types; sys.modules['nltk'] = types.ModuleType('nltk'); import textstat;"
-    "print(textstat.automated_readability_index(sys.stdin.buffer.read().decode()))"
-)
 
 
 class UnavailableError(Exception):
@@ -43,19 +33,16 @@ def highest_complexity(change: Change) -> tuple[int, str] | None:
     return max(found, default=None)
 
 
-def reading_grade(change: Change, context: ToolContext) -> float | None:
+def reading_grade(change: Change) -> float | None:
     """The school grade needed to read the added prose, by the automated readability index."""
     texts = change.new_texts(paths.is_prose)
     prose = " ".join(_prose(texts[file.path], file.added) for file in change.files if file.path in texts)
-    if len(prose.split()) < MIN_WORDS:
+    words = prose.split()
+    if len(words) < MIN_WORDS:
         return None
-    _require("textstat")
-    command = shlex.join([sys.executable, "-P", "-c", _GRADE])
-    done = context.processes.run(command, context.scratch, dict(os.environ), stdin=prose)
-    try:
-        return float(done.stdout)
-    except ValueError:
-        raise UnavailableError(f"failed ({done.last_words})") from None
+    # Shorter runs are abbreviations and numbers, not sentences.
+    sentences = sum(len(part.split()) > 2 for part in re.split(r"[.!?]", prose))
+    return 4.71 * sum(map(len, words)) / len(words) + 0.5 * len(words) / max(sentences, 1) - 21.43
 
 
 def _prose(text: str, added: dict[int, str]) -> str:

@@ -1,0 +1,37 @@
+"""What a judging model said about other calls."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+from moored.conversation.participant import Participant
+from moored.ledger.calls import Call, Role, Speaker, threads
+from moored.ledger.database import Ledger
+from moored.models.base import Constraint, Reply
+
+
+@dataclass(slots=True)
+class Judgements:
+    model: str
+    judge: Participant | None = field(default=None, repr=False)
+    """Set while the judge can be asked for more."""
+    texts: dict[int, str | None] = field(default_factory=dict)
+    """By the id of the judged call. None where the judge's own call failed."""
+
+    @classmethod
+    def live(cls, judge: Participant) -> Self:
+        return cls(judge.name, judge)
+
+    @classmethod
+    def stored(cls, ledger: Ledger, run_id: str, model: str) -> Self:
+        judged = threads(ledger, Speaker(run_id, Role.JUDGE, model))
+        return cls(model, None, {int(calls[-1].thread): _text(calls[-1].reply) for calls in judged})
+
+    async def ask(self, about: Call, prompt: str, step: str, constraint: Constraint) -> None:
+        if self.judge is not None:
+            conversation = self.judge.start(str(about.id))
+            judged = await conversation.ask(prompt, step=step, temperature=0, constraint=constraint)
+            self.texts[about.id] = _text(judged.reply)
+
+
+def _text(reply: Reply) -> str | None:
+    return reply.text if reply.ok else None
