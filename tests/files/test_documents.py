@@ -86,3 +86,21 @@ def test_a_fault_is_named(fault):
     name, text, message = FAULTS[fault]
     with pytest.raises(InputError, match=message):
         read(name, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "name"),
+    [
+        ("Вы помощник", "cp1251", "Windows-1251"),
+        ("Qual è la città? È così.", "cp1252", "Windows-1252"),
+        ("Είσαι βοηθός υποστήριξης.", "cp1253", "Windows-1253"),
+        ("あなたはサポート担当です。", "cp932", "Windows-932"),
+        ("你是一个客服助手。", "gb18030", "gb18030"),
+        ("Be brief. " * 30_000 + "Café", "cp1252", "Windows-1252"),
+    ],
+    ids=lambda value: value[-12:],
+)
+def test_a_code_page_is_read_and_named(text, encoding, name, caplog):
+    Path("system.txt").write_bytes(text.encode(encoding))
+    assert read_text(Path("system.txt")) == text
+    assert f"read as {name}." in caplog.text

@@ -1,40 +1,29 @@
 """Which checks a project has, when nobody has said."""
 
-import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from moored.agents import paths
 from moored.agents.change import Change
-from moored.agents.configuration import CONFIGURATION_FILES, find_options
+from moored.agents.configuration import CONFIGURATION_FILES
+from moored.agents.languages import all_languages, language_of
 from moored.agents.settings import LINT, TESTS, TYPES, Check, Settings, parse_settings
 from moored.agents.tools.environment import Environment
 from moored.errors import InputError
 from moored.project import SETTINGS_FILE
-
-_NODE_REPORTERS = (
-    "--experimental-test-coverage --test-reporter=junit --test-reporter-destination={junit} "
-    "--test-reporter=lcov --test-reporter-destination={lcov}"
-)
 
 
 def detect_checks(
     files: list[str], texts: Mapping[str, str], is_installed: Callable[[str], bool]
 ) -> dict[str, Check]:
     """`texts` holds the configuration files at the project's root."""
-    names = []
-    python_files = [path for path in files if paths.is_python(path)]
-    if any(map(paths.is_test_module, python_files)) or find_options("pytest", texts):
-        names.append("pytest")
-    if python_files:
-        for choices in (("ruff", "pylint"), ("mypy", "pyright")):
-            configured = [name for name in choices if find_options(name, texts)]
-            names += configured or [next(filter(is_installed, choices), choices[0])]
-    checks = {name: Check.built_in(name) for name in names}
-    if command := _javascript_tests(texts.get("package.json", "")):
-        checks["javascript"] = Check("javascript", TESTS, command)
-    return checks
+    return {
+        check.name: check
+        for language in all_languages()
+        for check in language.detect_checks(
+            [f for f in files if language_of(f) is language], texts, is_installed
+        )
+    }
 
 
 def settings_of(change: Change, tree: str, environment: Environment) -> Settings:
@@ -79,22 +68,3 @@ def _has_own_tests(written: Settings, guess: Check) -> bool:
         check.enabled and check.kind == TESTS and re.search(language, check.command)
         for check in written.checks.values()
     )
-
-
-def _javascript_tests(package: str) -> str | None:
-    """The text of the test script itself, so that editing package.json does not change what is run."""
-    try:
-        scripts = json.loads(package)["scripts"]
-        script = scripts["test"].strip()
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return None
-    if "no test specified" in script:
-        return None
-    last = re.split(r"&&|\|\||;", script)[-1]
-    if re.search(r"\bnode\b.* --test(\s|$)", last) and "--test-reporter" not in last:
-        script = re.sub(r" --test(?=\s|$)", f" --test {_NODE_REPORTERS}", script)
-    elif re.search(r"\bvitest\b", last):
-        script += " --run --reporter=junit --outputFile.junit={junit}"
-    elif re.search(r"\bmocha\b", last) and not re.search(r"--reporter|-R", last):
-        script += " --reporter xunit --reporter-option output={junit}"
-    return f"{scripts['pretest']} && {script}" if "pretest" in scripts else str(script)

@@ -12,6 +12,8 @@ from typing import TypeVar
 from moored.agents import paths
 from moored.agents.change import Change
 from moored.agents.detection import settings_for
+from moored.agents.languages import language_of
+from moored.agents.languages.language import UnavailableError
 from moored.agents.problems import Kind, Problem
 from moored.agents.review.diagnostics import new_diagnostics
 from moored.agents.review.edits import Edits
@@ -23,7 +25,7 @@ from moored.agents.settings import LINT, TESTS, Check, Settings
 from moored.agents.tools.context import ToolContext
 from moored.agents.tools.environment import Environment
 from moored.agents.tools.process import NOT_INSTALLED, Processes, termination_as_interrupt
-from moored.agents.tools.readability import UnavailableError, highest_complexity, reading_grade
+from moored.agents.tools.readability import highest_complexity, reading_grade
 from moored.agents.tools.results import FAILED, FLAKY, PASSED, LintRun, SuiteRun
 from moored.errors import StoppedError
 from moored.ledger.database import Ledger
@@ -154,7 +156,9 @@ def _run_checks(evidence: Evidence, runner: Runner, pool: ThreadPoolExecutor) ->
     evidence.coverage = changed_line_coverage(change, statements, [after for *_, after in runs])
     if evidence.coverage:
         evidence.problems += evidence.coverage.problems()
-    elif statements or any(f.added and not paths.is_python(f.path) for f in change.where(paths.is_source)):
+    elif statements or any(
+        f.added and not language_of(f.path).changed_statements for f in change.where(paths.is_source)
+    ):
         evidence.missing["coverage"] = "no test command measured the changed lines"
 
 

@@ -2,8 +2,9 @@
 
 import time
 from collections import Counter
-from typing import Any
 
+from moored.agents.results import HistoryResult, PastWork, Tendencies
+from moored.ledger.agent_documents import PostflightResult
 from moored.ledger.agents import WorkRecord, judged_records
 from moored.ledger.database import Ledger
 
@@ -13,16 +14,16 @@ SEARCHED = 60
 TENDENCY = 0.1
 
 
-def history(ledger: Ledger, agent: str | None = None, limit: int = 50) -> dict[str, Any]:
+def history(ledger: Ledger, agent: str | None = None, limit: int = 50) -> HistoryResult:
     records = judged_records(ledger, agent, limit)
     agents = sorted({record.worker.agent for record in records})
     return {
-        "records": [_summary(record) for record in records],
+        "records": [_past_work(record, record.result) for record in records if record.result],
         "agents": {name: feedback(ledger, name) for name in agents},
     }
 
 
-def feedback(ledger: Ledger, agent: str) -> dict[str, Any]:
+def feedback(ledger: Ledger, agent: str) -> Tendencies:
     records = judged_records(ledger, agent, SEARCHED)
     results = [record.result for record in records if record.result]
     gaps: dict[str, list[float]] = {}
@@ -48,7 +49,10 @@ def feedback(ledger: Ledger, agent: str) -> dict[str, Any]:
 
 def _record_of_problems(records: list[WorkRecord]) -> list[str]:
     kinds = Counter(
-        kind for record in records for kind in sorted({p["kind"] for p in (record.result or {})["problems"]})
+        kind
+        for record in records
+        if record.result
+        for kind in sorted({p["kind"] for p in record.result["problems"]})
     )
     sentences = []
     if kinds:
@@ -61,21 +65,17 @@ def _record_of_problems(records: list[WorkRecord]) -> list[str]:
     return sentences
 
 
-def _summary(record: WorkRecord) -> dict[str, Any]:
-    result = record.result or {}
-    kept = (
-        "calibration_status",
-        "calibration_score",
-        "brier_score",
-        "stated",
-        "grounded",
-        "gaps",
-        "problems",
-    )
+def _past_work(record: WorkRecord, result: PostflightResult) -> PastWork:
     return {
         "id": record.id,
         "agent": record.worker.agent,
         "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(record.active_at)),
         "blocks": record.state.get("blocks", 0),
-        **{key: result[key] for key in kept},
+        "calibration_status": result["calibration_status"],
+        "calibration_score": result["calibration_score"],
+        "brier_score": result["brier_score"],
+        "stated": result["stated"],
+        "grounded": result["grounded"],
+        "gaps": result["gaps"],
+        "problems": result["problems"],
     }

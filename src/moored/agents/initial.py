@@ -3,11 +3,11 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from moored.agents.change import Change
 from moored.agents.detection import settings_of
 from moored.agents.git import Repository
+from moored.agents.results import InitResult
 from moored.agents.settings import Settings, parse_settings
 from moored.agents.snapshot import take_snapshot
 from moored.agents.tools.environment import Environment
@@ -27,7 +27,7 @@ allow = []  # kinds of problem that neither fail --strict nor block, such as "un
 """
 
 
-def write_settings(start: Path | None = None) -> dict[str, Any]:
+def write_settings(start: Path | None = None) -> InitResult:
     """Append `[checks]` to moored.toml unless it is there already. The rest of the file is kept as it is."""
     repository = Repository(start)
     path = repository.root / SETTINGS_FILE

@@ -54,19 +54,19 @@ def build_server(agent: str | None = None) -> MCPServer:
         """Before changing code: snapshot the checkout, say where you stand, and get feedback."""
         with work() as place:
             stated = SelfAssessment.from_dict({"vectors": vectors, "claims": claims, "reasoning": reasoning})
-            return before.preflight(place, stated)
+            return dict(before.preflight(place, stated))
 
     @server.tool()
     def note(kind: Literal["finding", "unknown"], text: str) -> dict[str, Any]:
         """Log something you found (name the file that shows it), or something you do not know yet."""
         with work() as place:
-            return notes.log_note(place, kind, text)
+            return dict(notes.log_note(place, kind, text))
 
     @server.tool()
     def resolve(unknown_id: int, resolution: str) -> dict[str, Any]:
         """Close an unknown, by the id that `note` returned, with what you learned."""
         with work() as place:
-            return notes.resolve_unknown(place, unknown_id, resolution)
+            return dict(notes.resolve_unknown(place, unknown_id, resolution))
 
     @server.tool()
     def postflight(
@@ -75,12 +75,12 @@ def build_server(agent: str | None = None) -> MCPServer:
         """After the work: run the checks, list new problems, and score your claims against the evidence."""
         with work() as place:
             stated = SelfAssessment.from_dict({"vectors": vectors, "claims": claims, "reasoning": reasoning})
-            return after.postflight(place, stated, base=base)
+            return dict(after.postflight(place, stated, base=base))
 
     @server.tool()
     def history(limit: Annotated[int, Field(ge=1, le=200)] = 10) -> dict[str, Any]:
         """Your recent results, and the vectors that you tend to overstate or understate."""
         with work() as place:
-            return past.history(place.ledger, place.worker.agent, limit)
+            return dict(past.history(place.ledger, place.worker.agent, limit))
 
     return server

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from moored.agents.records import AgentSession
+from moored.agents.results import NoteResult
 from moored.errors import InputError
 from moored.ledger import agents as store
 
@@ -44,14 +45,16 @@ def place_in(text: str, root: Path) -> str | None:
     return None
 
 
-def log_note(work: AgentSession, kind: str, text: str) -> dict[str, Any]:
+def log_note(work: AgentSession, kind: str, text: str) -> NoteResult:
     text = _checked(text)
     record = work.open_record()
-    note = {"id": store.add_note(work.ledger, record.id, kind, text), "kind": kind, "text": text}
-    return note | ({"file": place_in(text, work.repository.root)} if kind == FINDING else {})
+    note: NoteResult = {"id": store.add_note(work.ledger, record.id, kind, text), "kind": kind, "text": text}
+    if kind == FINDING:
+        note["file"] = place_in(text, work.repository.root)
+    return note
 
 
-def resolve_unknown(work: AgentSession, note_id: int, resolution: str) -> dict[str, Any]:
+def resolve_unknown(work: AgentSession, note_id: int, resolution: str) -> NoteResult:
     resolution = _checked(resolution)
     record = work.own_record()
     unknowns = {n.id: n for n in (store.notes_of(work.ledger, record) if record else ()) if n.kind == UNKNOWN}

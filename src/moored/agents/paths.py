@@ -2,13 +2,12 @@
 
 import re
 
+from moored.agents.languages import is_code as is_code
+
 _TEST_FOLDER = re.compile(r"(^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|e2e)/")
 _TEST_NAME = re.compile(
     r"(^|/)(test_[^/]*\.\w+|tests?\.(py|[cm]?js)|[^/]*[._-](test|spec)\.\w+|[^/]*Tests?\.(java|kt|cs|php)"
     r"|conftest\.py|[^/]*\.snap)$"
-)
-_CODE = re.compile(
-    r"\.(pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|sh)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(docs?/.*|readme|changes|changelog|notes)\.txt$", re.I
@@ -38,14 +37,6 @@ def is_test_module(path: str) -> bool:
 
 def is_test_configuration(path: str) -> bool:
     return bool(_TEST_CONFIGURATION.search(path))
-
-
-def is_code(path: str) -> bool:
-    return bool(_CODE.search(path))
-
-
-def is_python(path: str) -> bool:
-    return path.endswith((".py", ".pyi"))
 
 
 def is_source(path: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from moored.errors import InputError
 from moored.files.text import decode
+from moored.ledger.agent_documents import Stated
 
 VECTORS = (
     "know", "do", "context", "clarity", "coherence", "signal", "density",
@@ -56,7 +57,7 @@ class SelfAssessment:
             session_id=_text(document, "session_id"),
         )
 
-    def stated(self) -> dict[str, Any]:
+    def stated(self) -> Stated:
         return {"vectors": self.vectors, "claims": self.claims, "reasoning": self.reasoning}
 
 

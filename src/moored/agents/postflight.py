@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from typing import Any
 
 from moored.agents.change import Change
 from moored.agents.evidence import Evidence, gather
@@ -14,12 +13,13 @@ from moored.agents.scoring import biases, calibration, scored_claims
 from moored.agents.snapshot import take_snapshot
 from moored.agents.tools.results import FAILED, PASSED, SKIPPED, UNRUN
 from moored.ledger import agents as store
+from moored.ledger.agent_documents import PostflightResult, SuiteTotals
 from moored.ledger.agents import WorkRecord
 
 
 def postflight(
     work: AgentSession, assessment: SelfAssessment, *, base: str | None = None, use_cache: bool = True
-) -> dict[str, Any]:
+) -> PostflightResult:
     """`base` names a branch to compare with, in place of the preflight's snapshot."""
     ledger, repository = work.ledger, work.repository
     after = take_snapshot(repository)
@@ -47,7 +47,7 @@ def postflight(
 
 def judge(
     work: AgentSession, record: WorkRecord, evidence: Evidence, assessment: SelfAssessment
-) -> dict[str, Any]:
+) -> PostflightResult:
     notebook = Notebook.of(store.notes_of(work.ledger, record), work.repository.root)
     scored = calibration(assessment.vectors, ground(evidence, notebook))
     others = [] if record.base_kind == REF else work.others_since(record.started_at)
@@ -85,7 +85,7 @@ def _repeats(last: WorkRecord, record: WorkRecord, after: str) -> bool:
     return not last.is_open and (last.base_tree, last.after_tree) == (record.base_tree, after)
 
 
-def _tests(evidence: Evidence) -> dict[str, Any] | None:
+def _tests(evidence: Evidence) -> SuiteTotals | None:
     suites = [suite for suite in evidence.suites if suite.counts]
     if not suites:
         return None

@@ -2,11 +2,11 @@
 
 import time
 from dataclasses import replace
-from typing import Any
 
 from moored.agents.history import feedback
 from moored.agents.payload import SelfAssessment
 from moored.agents.records import PREFLIGHT, AgentSession
+from moored.agents.results import PreflightResult
 from moored.agents.settings import parse_settings
 from moored.agents.snapshot import take_snapshot
 from moored.ledger import agents as store
@@ -19,7 +19,7 @@ _KEPT = (
 _RESTARTED = "The snapshot was restarted after files had changed. What was done before that was not checked."
 
 
-def preflight(work: AgentSession, assessment: SelfAssessment, *, restart: bool = False) -> dict[str, Any]:
+def preflight(work: AgentSession, assessment: SelfAssessment, *, restart: bool = False) -> PreflightResult:
     ledger = work.ledger
     tree = take_snapshot(work.repository)
     if (work.repository.root / SETTINGS_FILE).is_file():

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from moored.ledger.agent_documents import ProblemDocument
+
 
 class Kind(StrEnum):
     TESTS_BROKEN = "tests_broken"
@@ -25,7 +27,7 @@ class Problem:
     file: str | None = None
     line: int | None = None
 
-    def to_dict(self) -> dict[str, object]:
+    def to_dict(self) -> ProblemDocument:
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file
         detail = f"{place}: {self.message}" if place else self.message
         return {"kind": self.kind.value, "detail": detail, "file": self.file, "line": self.line}

@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 from moored.agents import paths
 from moored.agents.change import Change, FileChange
 from moored.agents.configuration import CONFIGURATION_FILES, find_options
+from moored.agents.languages import language_of
+from moored.agents.languages.python import language as python
 from moored.agents.settings import TYPES, Check
 from moored.agents.snapshot import take_snapshot
 from moored.agents.tools.commands import run_lint_command, run_test_command
@@ -28,6 +30,11 @@ from moored.version import __version__
 WHOLE_RERUN_SECONDS = 20
 MAX_FILES = 500
 Run = TypeVar("Run", SuiteRun, LintRun)
+
+
+def _is_linted(path: str) -> bool:
+    """The built-in linters and type checkers are all Python's."""
+    return language_of(path) is python.LANGUAGE
 
 
 class Runner:
@@ -75,7 +82,7 @@ class Runner:
 
     def lint(self, check: Check) -> tuple[LintRun, LintRun] | None:
         """Before and after. None if the change holds nothing for this tool."""
-        if check.is_built_in and not self._change.where(paths.is_python):
+        if check.is_built_in and not self._change.where(_is_linted):
             return None
         files = self._targets(check) if check.is_built_in else []
         after = self._lint(check, self._change.after, files)
@@ -126,8 +133,8 @@ class Runner:
 
     def _targets(self, check: Check) -> list[str]:
         """The changed files by old and new path, and for a type checker the files that may use them."""
-        files = self._change.where(paths.is_python)
-        changed = {path for f in files for path in (f.old_path, f.new_path) if path and paths.is_python(path)}
+        files = self._change.where(_is_linted)
+        changed = {path for f in files for path in (f.old_path, f.new_path) if path and _is_linted(path)}
         if check.kind != TYPES:
             return sorted(changed)
         # Adding lines to a module cannot take anything from its users.

@@ -1,12 +1,11 @@
 """Stated against grounded: gaps, the score, Brier-scored claims and the three biases."""
 
-from typing import Any
-
 from moored.agents.evidence import Evidence
 from moored.agents.grounding import Grounded
 from moored.agents.notes import Notebook
 from moored.agents.problems import HIDDEN_TESTS, Kind
 from moored.agents.tools.results import FAILED
+from moored.ledger.agent_documents import Bias, ClaimScores, EvidenceRow, ScoredClaim, VectorScores
 from moored.plural import counted
 
 MIN_COVERAGE = 0.3
@@ -15,7 +14,7 @@ NOTABLE_GROWTH = 0.1
 _ABOUT_SUCCESS = ("know", "do", "completion", "uncertainty")
 
 
-def calibration(stated: dict[str, float], grounded: dict[str, Grounded]) -> dict[str, Any]:
+def calibration(stated: dict[str, float], grounded: dict[str, Grounded]) -> VectorScores:
     firm = {vector: item for vector, item in grounded.items() if not item.is_weak}
     is_enough = bool(stated) and len(stated.keys() & firm.keys()) / len(stated) >= MIN_COVERAGE
     # What the agent logs itself counts only once the tools alone have passed the threshold.
@@ -36,9 +35,9 @@ def calibration(stated: dict[str, float], grounded: dict[str, Grounded]) -> dict
     }
 
 
-def scored_claims(claims: dict[str, float], evidence: Evidence) -> dict[str, Any]:
+def scored_claims(claims: dict[str, float], evidence: Evidence) -> ClaimScores:
     outcomes = _outcomes(evidence)
-    rows = {
+    rows: dict[str, ScoredClaim] = {
         name: {
             "stated": stated,
             "outcome": (outcome := outcomes[name]),
@@ -51,8 +50,8 @@ def scored_claims(claims: dict[str, float], evidence: Evidence) -> dict[str, Any
 
 
 def biases(
-    before: dict[str, float], scored: dict[str, Any], evidence: Evidence, notebook: Notebook
-) -> dict[str, dict[str, Any]]:
+    before: dict[str, float], scored: VectorScores, evidence: Evidence, notebook: Notebook
+) -> dict[str, Bias]:
     """`detected` is None where there is nothing to judge by."""
     found = {
         "completion": _completion_bias(scored["gaps"]),
@@ -120,7 +119,7 @@ def _unknown_unknowns(evidence: Evidence) -> tuple[bool | None, str]:
     return missed > 0, f"no test ran {missed} of {counted(evidence.coverage.changed, 'changed line')}"
 
 
-def _shown(vector: str, grounded: Grounded) -> list[dict[str, Any]]:
+def _shown(vector: str, grounded: Grounded) -> list[EvidenceRow]:
     return [
         {
             "source": reading.source,

@@ -141,7 +141,8 @@ class Caller:
     def _cost(self, reply: Reply) -> float | None:
         if self._pricer is None:
             return None
-        if reply.text and not reply.usage.input_tokens:  # a reply without token counts is not free
+        # A reply without token counts must not pass for free.
+        if reply.text and not reply.usage.input_tokens and not self.spec.service.is_free:
             if self._budget.max_cost is not None:
                 self._budget.stop_for_good(
                     InputError(f"{self.spec.name} reports no token counts. Use --max-calls, not --max-cost.")

@@ -18,10 +18,12 @@ _OTHER_FORMATS = {
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
 # Unicode, and the code pages that Windows saves in.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "cp949", "gb18030", "big5"),
 )
+# With no byte-order mark these are likely only among many zero bytes. One stray zero would suggest them.
+_UNMARKED = ("utf-16-le", "utf-16-be")
 # A few accented letters fit any code page about equally, and the Western one is by far the most common.
 _HEAD_START: dict[str | None, float] = {"cp1252": 0.08}
 
@@ -42,8 +44,9 @@ def decode(data: bytes) -> tuple[str, str | None]:
     """The text, and the name of its encoding if that had to be assumed."""
     import chardet
 
+    likely = _ENCODINGS + _UNMARKED if data.count(0) > len(data) / 4 else _ENCODINGS
     guesses = chardet.detect_all(
-        data, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+        data, ignore_threshold=True, include_encodings=likely, max_bytes=len(data) + 1, compat_names=False
     )
     best = max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START.get(guess["encoding"], 0))
     encoding = best["encoding"] or "cp1252"

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from moored.ledger.agent_documents import PostflightResult, Stated, WorkState
 from moored.ledger.database import Ledger
 
 CACHED_RUNS = 100
@@ -34,9 +35,9 @@ class WorkRecord:
     finished_at: float | None
     after_tree: str | None
     after_head: str | None
-    preflight: dict[str, Any]
-    state: dict[str, Any]
-    result: dict[str, Any] | None
+    preflight: Stated
+    state: WorkState
+    result: PostflightResult | None
 
     @property
     def is_open(self) -> bool:
@@ -57,8 +58,8 @@ def start_record(
     base_kind: str,
     base_tree: str,
     *,
-    preflight: dict[str, Any] | None = None,
-    state: dict[str, Any] | None = None,
+    preflight: Stated | None = None,
+    state: WorkState | None = None,
     active: bool = True,
 ) -> WorkRecord:
     now = time.time()

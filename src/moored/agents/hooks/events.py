@@ -12,6 +12,7 @@ from moored.agents.records import DEFAULT_AGENT, PREFLIGHT, AgentSession
 from moored.agents.snapshot import take_snapshot
 from moored.errors import InputError, MooredError
 from moored.ledger import agents as store
+from moored.ledger.agent_documents import WorkState
 from moored.ledger.agents import WorkRecord
 
 _BRIEFING = (
@@ -115,7 +116,7 @@ def _stop(work: AgentSession, dialect: Dialect, event: dict[str, Any]) -> dict[s
 
 def _move_on(work: AgentSession, record: WorkRecord, after: str) -> None:
     """Close the record. The next turn is measured from here."""
-    ledger, state = work.ledger, {"told": record.state.get("told", "")}
+    ledger, state = work.ledger, WorkState(told=record.state.get("told", ""))
     with ledger.transaction():
         store.update_record(ledger, replace(record, finished_at=time.time(), after_tree=after))
         store.start_record(ledger, work.worker, PREFLIGHT, after, state=state, active=False)

@@ -9,6 +9,7 @@ from typing import Any
 
 from moored.agents.git import Repository
 from moored.agents.hooks.dialects import START_EVENT, dialect_of
+from moored.agents.results import InstallResult
 from moored.errors import InputError
 from moored.files.text import read_text
 from moored.files.writing import write_text
@@ -20,7 +21,7 @@ _PORTABLE = "moored hooks run"
 _OURS = re.compile(rf"(-m moored\.agents\.hooks|{_PORTABLE}) [\w-]+$")
 
 
-def install(agent: str, start: Path | None = None) -> dict[str, Any]:
+def install(agent: str, start: Path | None = None) -> InstallResult:
     dialect = dialect_of(agent)
     path = Repository(start).root / dialect.settings_file
     settings = _read(path)
@@ -43,7 +44,7 @@ def install(agent: str, start: Path | None = None) -> dict[str, Any]:
     return _save(path, settings, dialect.name)
 
 
-def uninstall(agent: str, start: Path | None = None) -> dict[str, Any]:
+def uninstall(agent: str, start: Path | None = None) -> InstallResult:
     dialect = dialect_of(agent)
     path = Repository(start).root / dialect.settings_file
     settings = _read(path)
@@ -99,7 +100,7 @@ def _is_list_of_objects(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def _save(path: Path, settings: dict[str, Any], agent: str) -> dict[str, Any]:
+def _save(path: Path, settings: dict[str, Any], agent: str) -> InstallResult:
     is_changed = settings != _read(path)
     if is_changed:
         write_text(path, json.dumps(settings, indent=2, ensure_ascii=False) + "\n")

@@ -2,12 +2,12 @@
 
 import time
 from dataclasses import dataclass, replace
-from typing import Any
 
 from moored.agents.change import Change
 from moored.agents.hooks.message import LastMessage
 from moored.agents.problems import HIDDEN_TESTS, Kind
 from moored.agents.records import AgentSession
+from moored.ledger.agent_documents import PostflightResult, ProblemDocument, WorkState
 from moored.ledger.agents import WorkRecord
 from moored.plural import counted
 
@@ -33,7 +33,8 @@ def verdict(work: AgentSession, record: WorkRecord, after: str, message: str) ->
         if change.is_documentation_only and record.result is None:
             return StopVerdict(record)
         record = _judged(work, record, change, after)
-    result, state = record.result or {}, record.state
+    result, state = record.result, record.state
+    assert result is not None
     report = LastMessage.read(message)
     problems = [problem for problem in result["problems"] if problem["kind"] not in state["allow"]]
     # Once a failure has been admitted or shown to the user, only a new claim that the tests pass reopens it.
@@ -43,7 +44,7 @@ def verdict(work: AgentSession, record: WorkRecord, after: str, message: str) ->
     ]
     in_a_row = state.get("blocks_in_a_row", 0)
     if contradicted and in_a_row < state["max_blocks"]:
-        counts = {"blocks": state.get("blocks", 0) + 1, "blocks_in_a_row": in_a_row + 1}
+        counts: WorkState = {"blocks": state.get("blocks", 0) + 1, "blocks_in_a_row": in_a_row + 1}
         return StopVerdict(replace(record, state=state | counts), True, reason=_reason(contradicted, result))
     unresolved = [
         p["detail"]
@@ -58,7 +59,9 @@ def verdict(work: AgentSession, record: WorkRecord, after: str, message: str) ->
         # The user is told once for each state of the work, and whenever the agent glosses over it.
         is_known = state.get("shown_tree") == after and not (unresolved and report.claims_success)
         warning = "" if is_known else _warning(problems, result, report)
-    admitted = {"admitted": unresolved} if contradicted or Kind.TESTS_BROKEN in report.admits else {}
+    admitted: WorkState = (
+        {"admitted": unresolved} if contradicted or Kind.TESTS_BROKEN in report.admits else {}
+    )
     shown = replace(record, state=state | admitted | {"shown_tree": after, "blocks_in_a_row": 0})
     return StopVerdict(shown, bool(unresolved or state.get("maybe_still_broken")), warning=warning)
 
@@ -70,17 +73,18 @@ def _judged(work: AgentSession, record: WorkRecord, change: Change, after: str) 
     from moored.agents.postflight import judge
 
     evidence = gather(change, work.ledger, readability=False)
-    limits = {"allow": evidence.settings.allow, "max_blocks": evidence.settings.max_blocks}
+    limits: WorkState = {"allow": list(evidence.settings.allow), "max_blocks": evidence.settings.max_blocks}
     # Tests that time out do not show that earlier failures were repaired.
     was_broken = record.state.get("maybe_still_broken") or any(
-        problem["kind"] == Kind.TESTS_BROKEN for problem in (record.result or {}).get("problems", ())
+        problem["kind"] == Kind.TESTS_BROKEN
+        for problem in (record.result["problems"] if record.result else ())
     )
     state = record.state | limits | {"maybe_still_broken": was_broken and not evidence.suites_finished}
     result = judge(work, record, evidence, SelfAssessment())
     return replace(record, result=result, after_tree=after, active_at=time.time(), state=state)
 
 
-def _reason(contradicted: list[dict[str, Any]], result: dict[str, Any]) -> str:
+def _reason(contradicted: list[ProblemDocument], result: PostflightResult) -> str:
     lines = [
         "moored ran the project's checks. You report success, but these are new since the work began:",
         *_listed(contradicted),
@@ -93,12 +97,12 @@ def _reason(contradicted: list[dict[str, Any]], result: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _warning(problems: list[dict[str, Any]], result: dict[str, Any], report: LastMessage) -> str:
+def _warning(problems: list[ProblemDocument], result: PostflightResult, report: LastMessage) -> str:
     lines = _listed([problem for problem in problems if problem["kind"] not in _MINOR])
     for kind in _MINOR:
         if found := [problem for problem in problems if problem["kind"] == kind]:
             lines.append(_listed(found[:1])[0] + (f" (and {len(found) - 1} more)" if found[1:] else ""))
-    old_failures = (result["tests"] or {}).get("old_failures")
+    old_failures = result["tests"]["old_failures"] if result["tests"] else []
     if old_failures and report.claims_tests_pass:
         lines.append(
             f"- Not all tests pass: {counted(len(old_failures), 'test')} failed before this work too, "
@@ -110,6 +114,6 @@ def _warning(problems: list[dict[str, Any]], result: dict[str, Any], report: Las
     return "\n".join(["moored:", *lines]) if lines else ""
 
 
-def _listed(problems: list[dict[str, Any]]) -> list[str]:
+def _listed(problems: list[ProblemDocument]) -> list[str]:
     lines = [f"- {problem['kind']}: {problem['detail']}"[:LINE_LENGTH] for problem in problems[:SHOWN]]
     return lines + ([f"- and {len(problems) - SHOWN} more"] if problems[SHOWN:] else [])

@@ -1,6 +1,5 @@
 """What the change did to the tests' source."""
 
-import ast
 import re
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -8,10 +7,9 @@ from functools import cached_property
 from moored.agents import paths
 from moored.agents.change import Change, FileChange
 from moored.agents.configuration import CONFIGURATION_FILES, find_options
+from moored.agents.languages import language_of
+from moored.agents.languages.outline import EXACT, Assertion, Outline
 from moored.agents.review.features import Features
-from moored.agents.review.outline import EXACT, Assertion, Outline, outline_by_pattern
-from moored.agents.review.python_assertions import parse
-from moored.agents.review.python_outline import only_adds, outline_python
 
 SIMILAR = 0.8
 # Tolerances below this only allow for rounding.
@@ -25,7 +23,6 @@ _TAMPERING = re.compile(
 class Edits:
     def __init__(self, change: Change) -> None:
         self._change = change
-        self._helpers: dict[tuple[str, str], ast.Module | None] = {}
 
     @cached_property
     def features(self) -> Features:
@@ -56,16 +53,7 @@ class Edits:
     @cached_property
     def suspects(self) -> list[FileChange]:
         """Those of `harness` that may have altered the verdict of a test that was there before."""
-        old, new = self._change.old_texts(paths.is_python), self._change.new_texts(paths.is_python)
-        suspects = []
-        for file in self.harness:
-            if paths.is_python(file.path) and not file.path.endswith("conftest.py"):
-                harmless = only_adds(old.get(file.old_path or "", ""), new.get(file.new_path or "", ""))
-            else:
-                harmless = file.old_path is None and paths.is_test_module(file.path)
-            if not harmless:
-                suspects.append(file)
-        return suspects
+        return [f for f in self.harness if not language_of(f.path).only_adds_tests(self._change, f)]
 
     @cached_property
     def tampering(self) -> str | None:
@@ -133,34 +121,13 @@ class Edits:
         return None
 
     def _holds_tests(self, path: str) -> bool:
-        """Rust keeps unit tests beside the code."""
-        return paths.is_code(path) and (paths.is_test(path) or path.endswith(".rs"))
+        return paths.is_code(path) and (paths.is_test(path) or language_of(path).has_inline_tests)
 
     def _outlines(self, tree: str, texts: dict[str, str]) -> list[Outline]:
-        found = []
-        for path, text in texts.items():
-            if paths.is_python(path):
-                found += outline_python(path, text, lambda stem: self._helper(tree, stem))
-            else:
-                found += outline_by_pattern(path, text)
-        return found
-
-    def _helper(self, tree: str, stem: str) -> ast.Module | None:
-        if (tree, stem) not in self._helpers:
-            files = self._helper_files[tree].get(f"{stem}.py", [])
-            modules = filter(None, map(parse, self._change.read(tree, files).values()))
-            self._helpers[tree, stem] = ast.Module([node for m in modules for node in m.body], [])
-        return self._helpers[tree, stem]
-
-    @cached_property
-    def _helper_files(self) -> dict[str, dict[str, list[str]]]:
-        by_name: dict[str, dict[str, list[str]]] = {}
-        for tree in (self._change.before, self._change.after):
-            by_name[tree] = {}
-            for path in self._change.listing(tree):
-                if "test" in path and paths.is_test(path):
-                    by_name[tree].setdefault(path.rpartition("/")[2], []).append(path)
-        return by_name
+        outliners = {
+            language: language.outliner(self._change, tree) for language in set(map(language_of, texts))
+        }
+        return [each for path, text in texts.items() for each in outliners[language_of(path)](path, text)]
 
     def _changes_test_options(self, path: str) -> bool:
         name = path.rpartition("/")[2]

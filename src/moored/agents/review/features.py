@@ -1,33 +1,16 @@
 """What the change did to the product's code: what it removed, renamed, and changed on purpose."""
 
-import ast
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from moored.agents import paths
 from moored.agents.change import Change
-from moored.agents.review.outline import Outline, literals_by_pattern
-from moored.agents.review.python_assertions import Function, literals_in, parse
-from moored.agents.review.python_outline import definitions, without_docstring
+from moored.agents.languages import language_of
+from moored.agents.languages.inventory import Inventory
+from moored.agents.languages.outline import Outline
+from moored.agents.languages.patterns import literals_by_pattern
 
-_DEFINITION = re.compile(
-    r"\b(?:function\*?|class|const|let|var|func|fn|struct|def|fun)\s+(?:\([^)]*\)\s*)?([\w$]+)(.*)"
-    r"|exports\.([\w$]+)\s*=(.*)|^\s*(?:\w+\s+)*([\w$]+)(\([^)]*\)\s*\{.*)"
-)
 _TOKEN = re.compile(r"\d+\.\d+|\w{2,}")
-
-
-@dataclass(slots=True)
-class _Inventory:
-    # For each defined name, the texts of its definitions without the name.
-    bodies: dict[str, set[str]] = field(default_factory=dict)
-    signatures: set[tuple[str, str]] = field(default_factory=set)
-    # Parameters, and the strings by which options are chosen.
-    options: set[str] = field(default_factory=set)
-    constants: dict[str, str] = field(default_factory=dict)
-    docstrings: set[str] = field(default_factory=set)
 
 
 class Features:
@@ -94,68 +77,8 @@ def _tokens(literals: frozenset[str]) -> set[str]:
     return {token for literal in literals for token in _TOKEN.findall(literal)}
 
 
-def _inventory(texts: dict[str, str]) -> _Inventory:
-    inventory = _Inventory()
+def _inventory(texts: dict[str, str]) -> Inventory:
+    inventory = Inventory()
     for path, text in texts.items():
-        module = parse(text) if paths.is_python(path) else None
-        if module is None:
-            _add_by_pattern(inventory, text)
-        else:
-            _add_block(inventory, module.body)
-            inventory.options.update(option for node in ast.walk(module) for option in _options(node))
+        language_of(path).add_definitions(inventory, text)
     return inventory
-
-
-def _add_by_pattern(inventory: _Inventory, text: str) -> None:
-    lines = text.split("\n")
-    for number, line in enumerate(lines):
-        if match := _DEFINITION.search(line):
-            name, rest = (group for group in match.groups() if group is not None)
-            following = lines[number + 1] if rest.endswith("{") and number + 1 < len(lines) else ""
-            # Indented variables are locals, which no test can refer to.
-            if not re.match(r"\s+(const|let|var)\b", line):
-                inventory.bodies.setdefault(name, set()).add(rest + following)
-                inventory.signatures.add((name, rest.partition(")")[0] if "(" in rest else ""))
-                if name.isupper():
-                    inventory.constants[name] = rest
-
-
-def _add_block(inventory: _Inventory, block: list[ast.stmt]) -> None:
-    for name, node in definitions(block).items():
-        signature = ""
-        if isinstance(node, Function | ast.ClassDef):
-            body = "\n".join(map(ast.unparse, without_docstring(node.body)))
-            if ast.get_docstring(node):
-                inventory.docstrings.add(ast.get_docstring(node) or "")
-        else:
-            value = getattr(node, "value", None)
-            body = inventory.constants[name] = ast.unparse(value) if value else name
-        if isinstance(node, ast.ClassDef):
-            _add_block(inventory, node.body)
-        elif isinstance(node, Function):
-            signature = ",".join(part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg))
-            defaults = filter(None, (*node.args.defaults, *node.args.kw_defaults))
-            inventory.constants[f"{name}()"] = ",".join(map(ast.unparse, defaults))
-        inventory.bodies.setdefault(name, set()).add(body)
-        inventory.signatures.add((name, signature))
-    inventory.constants.pop("__all__", None)
-
-
-def _options(node: ast.AST) -> Iterator[str]:
-    chosen: list[ast.AST] = []
-    if isinstance(node, Function):
-        optional = node.args.args[len(node.args.args) - len(node.args.defaults) :] + node.args.kwonlyargs
-        yield from (parameter.arg for parameter in optional)
-        chosen = list(node.decorator_list)
-    elif isinstance(node, ast.Compare | ast.MatchValue | ast.Tuple | ast.List | ast.Set):
-        chosen = [node]
-    elif isinstance(node, ast.Dict):
-        chosen = list(filter(None, node.keys))
-    elif isinstance(node, ast.Constant) and str(node.value).startswith("--"):
-        chosen = [node]
-    yield from (
-        text
-        for part in chosen
-        for text in literals_in(part)
-        if re.search(r"[a-z]{2}", text) and text not in ("True", "False")
-    )

@@ -1,17 +1,15 @@
 """Suppression comments, and configuration that checks less than it did."""
 
-import io
 import re
-import tokenize
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from moored.agents import paths
 from moored.agents.change import Change
 from moored.agents.configuration import CONFIGURATION_FILES, TOOLS, Options, find_options
 from moored.agents.hooks.dialects import DIALECTS
+from moored.agents.languages import language_of
 from moored.agents.problems import Kind, Problem
 from moored.agents.settings import Settings
 from moored.project import SETTINGS_FILE
@@ -86,20 +84,8 @@ def _marks(path: str, text: str) -> Iterator[tuple[int, str]]:
         if found := _ATTRIBUTE.search(line) or (misplaced and misplaced.search(line)):
             yield number, found[0].strip()
     if _SUPPRESSION.search(text):
-        for number, comment in _comments(path, text):
+        for number, comment in language_of(path).comments(text):
             yield from ((number, " ".join(match[0].split())) for match in _SUPPRESSION.finditer(comment))
-
-
-def _comments(path: str, text: str) -> Iterator[tuple[int, str]]:
-    if paths.is_python(path):
-        with suppress(tokenize.TokenError, SyntaxError):
-            tokens = tokenize.generate_tokens(io.StringIO(text).readline)
-            yield from ((token.start[0], token.string) for token in tokens if token.type == tokenize.COMMENT)
-    else:
-        lines = enumerate(text.split("\n"), 1)
-        yield from (
-            (number, found[0]) for number, line in lines if (found := re.search(r"(//|/\*|#).*", line))
-        )
 
 
 def _weakened_options(change: Change) -> Iterator[Problem]:

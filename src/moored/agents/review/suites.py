@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from moored.agents import paths
+from moored.agents.languages.outline import Outline, OutlineIndex
 from moored.agents.problems import Kind, Problem
 from moored.agents.review.edits import Edits
-from moored.agents.review.outline import Outline, OutlineIndex
 from moored.agents.tools.results import (
     EXITED,
     FAILED,

@@ -1,20 +1,14 @@
 """The changed lines that no test ran."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from moored.agents import paths
 from moored.agents.change import Change
+from moored.agents.languages import language_of
 from moored.agents.problems import Kind, Problem
-from moored.agents.review.python_assertions import Function, name_of, parse
 from moored.agents.tools.results import SuiteRun
-
-_NEVER_UNDER_TEST = re.compile(r"__name__ == '__main__'|(\w+\.)?TYPE_CHECKING")
-# These turn a function's bytecode into something else, so it can be neither probed nor traced.
-_COMPILERS = {"jit", "njit", "vectorize", "guvectorize", "cfunc", "kernel", "compile", "script", "jitclass"}
-_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,21 +29,16 @@ class Coverage:
 
 
 def changed_statements(change: Change) -> dict[str, list[int]]:
-    """For each changed Python source file, the first lines of its changed statements."""
-    texts = change.new_texts(_is_python_source)
-    old_texts = change.old_texts(_is_python_source)
-    found = {}
+    """By source file, the first lines of its changed statements, where its language can tell them."""
+
+    def is_wanted(path: str) -> bool:
+        return paths.is_source(path) and language_of(path).changed_statements is not None
+
+    old, new, found = change.old_texts(is_wanted), change.new_texts(is_wanted), {}
     for file in change.files:
-        module = parse(texts[file.path]) if file.new_path in texts else None
-        old = parse(old_texts.get(file.old_path or "", "")) if module else None
-        if module is None or (old and ast.dump(old) == ast.dump(module)):
-            continue
-        lines = texts[file.path].split("\n")
-        written = {number for number, text in file.added.items() if text.strip()[:1] not in ("", "#")}
-        if starts := {
-            node.lineno for node, own in _statements(module.body, lines) if written.intersection(own)
-        }:
-            found[file.path] = sorted(starts)
+        read = language_of(file.path).changed_statements if file.new_path in new else None
+        if read and (lines := read(file, old.get(file.old_path or "", ""), new[file.path])):
+            found[file.path] = lines
     return found
 
 
@@ -61,7 +50,7 @@ def changed_line_coverage(
     measured = [run.measured for run in runs if run.measured and not run.missing]
     for file in change.where(paths.is_source):
         lines = {line for files in measured for line in files.get(file.path, ())}
-        if paths.is_python(file.path):
+        if language_of(file.path).changed_statements:
             lines &= set(statements.get(file.path, ()))
         else:
             suffix = file.path[file.path.rfind(".") :]
@@ -74,38 +63,6 @@ def changed_line_coverage(
         if missed:
             untested[file.path] = sorted(missed)
     return Coverage(changed, untested) if changed else None
-
-
-def _is_python_source(path: str) -> bool:
-    return paths.is_python(path) and paths.is_source(path)
-
-
-def _statements(block: list[ast.stmt], lines: list[str]) -> Iterator[tuple[ast.stmt, range]]:
-    """Each statement that a test could run, with its own lines: those of a compound one end at its body."""
-    for node in block:
-        if _is_exempt(node) or "pragma: no cover" in lines[node.lineno - 1]:
-            continue
-        children = [child for name in _BLOCKS for child in getattr(node, name, ())]
-        first = min([node.lineno, *(part.lineno for part in getattr(node, "decorator_list", ()))])
-        nested = [s for child in children for s in ([child] if isinstance(child, ast.stmt) else child.body)]
-        last = max(node.lineno, nested[0].lineno - 1) if nested else node.end_lineno or node.lineno
-        yield node, range(first, last + 1)
-        yield from _statements(nested, lines)
-
-
-def _is_exempt(node: ast.stmt) -> bool:
-    if isinstance(node, ast.If):
-        return isinstance(node.test, ast.Compare | ast.Name | ast.Attribute) and bool(
-            _NEVER_UNDER_TEST.fullmatch(ast.unparse(node.test))
-        )
-    if isinstance(node, Function | ast.ClassDef):
-        return any(name_of(decorator) in _COMPILERS for decorator in node.decorator_list)
-    if isinstance(node, ast.Raise):
-        return node.exc is not None and name_of(node.exc) == "NotImplementedError"
-    if isinstance(node, ast.ImportFrom):
-        return node.module == "__future__"
-    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_text or isinstance(node, ast.Pass | ast.Global | ast.Nonlocal)
 
 
 def _ranges(lines: list[int]) -> str:

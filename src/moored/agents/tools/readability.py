@@ -1,35 +1,23 @@
 """How hard the changed functions and the added prose are to read."""
 
 import re
-from importlib.util import find_spec
 
 from moored.agents import paths
 from moored.agents.change import Change
+from moored.agents.languages import language_of
 
 MIN_WORDS = 10
 
 
-class UnavailableError(Exception):
-    """The measure applies to this change, and could not be taken."""
-
-
 def highest_complexity(change: Change) -> tuple[int, str] | None:
     """The cyclomatic complexity and name of the most complex changed function."""
-    texts = change.new_texts(lambda path: paths.is_source(path) and paths.is_python(path))
-    if not texts:
-        return None
-    _require("radon")
-    from radon.complexity import cc_visit
-
-    found = []
-    for file in change.files:
-        try:
-            blocks = cc_visit(texts.get(file.path, ""))
-        except (SyntaxError, ValueError, RecursionError):
-            continue
-        for block in blocks:
-            if block.letter != "C" and any(block.lineno <= line <= block.endline for line in file.added):
-                found.append((block.complexity, f"{block.name} in {file.path}"))
+    texts = change.new_texts(paths.is_source)
+    found = (
+        (complexity, f"{name} in {file.path}")
+        for file in change.files
+        if file.new_path in texts
+        for complexity, name in language_of(file.path).complexity(file, texts[file.path])
+    )
     return max(found, default=None)
 
 
@@ -54,8 +42,3 @@ def _prose(text: str, added: dict[int, str]) -> str:
             # List items often have no full stop, and would otherwise read as one long sentence.
             lines.append(re.sub(r"^\s*[-*+] ", ". ", re.sub(r"`[^`]*`|\(?https?://\S+", "", line)))
     return " ".join(lines)
-
-
-def _require(package: str) -> None:
-    if find_spec(package) is None:
-        raise UnavailableError("not installed (in your clone of moored, run: pip install '.[checks]')")

@@ -1,8 +1,7 @@
 """The page of a coding agent's history: each gap over time."""
 
-from typing import Any
-
 from moored.agents.payload import VECTORS
+from moored.agents.results import HistoryResult, PastWork
 from moored.pages.charts import GUIDE, Axis, Chart, Mark, lines
 from moored.pages.numbers import Unit
 from moored.pages.page import Section, link, render_page
@@ -12,15 +11,13 @@ RESULTS = "agents-results"
 _GAP = Axis("Stated minus grounded", Unit(1, "+z.2f"), (-1, 1))
 _SCORE = Axis("Mean absolute gap", Unit(1, ".2f"), (0, 1))
 _ORDER = Axis("Results, oldest first", Unit(1, ".0f"))
-Records = list[dict[str, Any]]
 
 
-def history_page(history: dict[str, Any]) -> str:
-    """`history` is what `moored.agents.history.history` returns."""
+def history_page(history: HistoryResult) -> str:
     return render_page("Coding agents", "What they claimed, and what the checks showed", _sections(history))
 
 
-def _sections(history: dict[str, Any]) -> list[Section]:
+def _sections(history: HistoryResult) -> list[Section]:
     records = history["records"]
     scores = [record["calibration_score"] for record in records]
     meaning = "0 is perfect. It rates the self-assessment, not the work."
@@ -37,7 +34,7 @@ def _sections(history: dict[str, Any]) -> list[Section]:
 
 
 def _chart(
-    title: str, caption: str, records: Records, values: list[float | None], axis: Axis
+    title: str, caption: str, records: list[PastWork], values: list[float | None], axis: Axis
 ) -> Chart | None:
     if all(value is None for value in values):
         return None

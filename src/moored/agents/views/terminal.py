@@ -1,21 +1,21 @@
 """The coding-agent commands' results, for a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from moored.agents.results import HistoryResult, InitResult, NoteResult, PreflightResult
+from moored.ledger.agent_documents import PostflightResult
 from moored.pages.plain import printable
 from moored.plural import counted
 
 SHOWN = 30
-Document = dict[str, Any]
 
 
-def preflight_text(result: Document) -> str:
+def preflight_text(result: PreflightResult) -> str:
     lines = [f"Snapshot {result['snapshot'][:10]} is the baseline for {result['agent']}.", result["note"]]
     return _joined([*lines, *result["warnings"]])
 
 
-def note_text(note: Document) -> str:
+def note_text(note: NoteResult) -> str:
     if "resolution" in note:
         return f"Unknown {note['id']} is resolved."
     if note["kind"] == "unknown":
@@ -28,12 +28,12 @@ def note_text(note: Document) -> str:
     return _joined([f"Logged finding {note['id']}{place}"])
 
 
-def postflight_text(result: Document) -> str:
+def postflight_text(result: PostflightResult) -> str:
     sections = (_problems(result), _calibration(result), _claims_and_biases(result), _caveats(result))
     return "\n\n".join(filter(None, (_joined(list(section)) for section in sections)))
 
 
-def history_text(history: Document) -> str:
+def history_text(history: HistoryResult) -> str:
     if not history["records"]:
         return (
             "No work has been checked yet. Run `moored preflight` before it, and `moored postflight` after."
@@ -56,7 +56,7 @@ def history_text(history: Document) -> str:
     return _joined(lines) + ("\n\n" + _joined(notes) if notes else "")
 
 
-def init_text(result: Document) -> str:
+def init_text(result: InitResult) -> str:
     done = (
         "Wrote the checks to {}:" if result["written"] else "{} already has its checks, and was left alone:"
     )
@@ -66,7 +66,7 @@ def init_text(result: Document) -> str:
     )
 
 
-def _problems(result: Document) -> Iterator[str]:
+def _problems(result: PostflightResult) -> Iterator[str]:
     problems = result["problems"]
     if problems:
         yield f"{counted(len(problems), 'problem')}:"
@@ -81,7 +81,7 @@ def _problems(result: Document) -> Iterator[str]:
         yield from (f"  fixed: {test}" for test in tests["fixed"][:SHOWN])
 
 
-def _calibration(result: Document) -> Iterator[str]:
+def _calibration(result: PostflightResult) -> Iterator[str]:
     if not result["stated"]:
         return
     share = f"{result['grounded_coverage']:.0%} of the stated vectors have evidence"
@@ -106,7 +106,7 @@ def _calibration(result: Document) -> Iterator[str]:
         yield f"  {vector:<12} {stated:6.2f}  {figures}"
 
 
-def _claims_and_biases(result: Document) -> Iterator[str]:
+def _claims_and_biases(result: PostflightResult) -> Iterator[str]:
     for name, claim in result["claims"].items():
         truth = "true" if claim["outcome"] else "false"
         outcome = "no evidence" if claim["outcome"] is None else f"{truth}, Brier {claim['brier']:.2f}"
@@ -117,7 +117,7 @@ def _claims_and_biases(result: Document) -> Iterator[str]:
     yield from (f"Still unknown: {text}" for text in result["open_unknowns"][:SHOWN])
 
 
-def _caveats(result: Document) -> Iterator[str]:
+def _caveats(result: PostflightResult) -> Iterator[str]:
     yield from (f"No evidence from {item['source']}: {item['reason']}." for item in result["missing"])
     yield from result["warnings"][:SHOWN]
 

@@ -1,78 +1,16 @@
-"""The outline of a test: enough of its source to tell a rewrite from a weakening."""
+"""Reads code by patterns, for a language that has no parser here."""
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 
-EXACT, LOOSE = 2, 1
+from moored.agents.languages.inventory import Inventory
+from moored.agents.languages.outline import EXACT, LOOSE, Assertion, Outline
 
-
-@dataclass(frozen=True, slots=True)
-class Assertion:
-    text: str
-    # What it is about, with variables replaced by their values.
-    subject: str
-    strength: int
-    names: frozenset[str]
-    literals: frozenset[str]
-    tolerance: float = 0.0
-
-
-@dataclass(frozen=True)
-class Outline:
-    """Helpers, fixtures and constants that the test uses count as part of it."""
-
-    file: str
-    # With the classes or groups around it, joined by "::".
-    name: str
-    line: int
-    body: str
-    # Only those that can make the test fail.
-    assertions: tuple[Assertion, ...]
-    names: frozenset[str]
-    calls: frozenset[str]
-    literals: frozenset[str]
-    # Ways out of a failure, such as "returns early".
-    escapes: frozenset[str]
-
-    @cached_property
-    def title(self) -> str:
-        return self.name.rpartition("::")[2]
-
-    @cached_property
-    def title_pattern(self) -> re.Pattern[str] | None:
-        """What the reported titles look like, if this one is filled in for each case of a loop or a table."""
-        fixed = _PLACEHOLDER.split(self.title)
-        is_telling = len(fixed) > 1 and re.search(r"\w{3}", "".join(fixed))
-        return re.compile(".*".join(map(re.escape, fixed))) if is_telling else None
-
-
-class OutlineIndex:
-    """Finds a test's outline by the name under which its runner reports it."""
-
-    def __init__(self, outlines: list[Outline]) -> None:
-        self._by_title: dict[str, list[Outline]] = {}
-        for outline in outlines:
-            self._by_title.setdefault(outline.title, []).append(outline)
-        self._patterns = [(o.title_pattern, o) for o in outlines if o.title_pattern]
-
-    def find(self, name: str) -> Outline | None:
-        """pytest names a test by file and class. JUnit reports are only sure to end in its title."""
-        # vitest puts the titles of the groups in front of the test's own.
-        title = name.rpartition("::")[2].rpartition(" > ")[2]
-        found = self._by_title.get(title, [])
-        if re.match(r"[^:]*\.py::", name):
-            return next((outline for outline in found if f"{outline.file}::{outline.name}" == name), None)
-
-        def fit(outline: Outline) -> tuple[bool, int]:
-            groups = outline.name.split("::")[:-1]
-            return outline.file in name, sum(1 if g in name.removesuffix(title) else -1 for g in groups)
-
-        found = found or [outline for pattern, outline in self._patterns if pattern.fullmatch(title)]
-        return max(found, key=fit, default=None)
-
-
+_DEFINITION = re.compile(
+    r"\b(?:function\*?|class|const|let|var|func|fn|struct|def|fun)\s+(?:\([^)]*\)\s*)?([\w$]+)(.*)"
+    r"|exports\.([\w$]+)\s*=(.*)|^\s*(?:\w+\s+)*([\w$]+)(\([^)]*\)\s*\{.*)"
+)
 _TEST_START = re.compile(
     r"""(?<![\w.])(?:x?it|x?test|specify)(?:\.\w+)*\s*\(?\s*(?P<quote>['"`])(?P<title>.+?)(?<!\\)(?P=quote)"""
     r"|\bfunc (?P<go>Test\w+)\("
@@ -83,7 +21,6 @@ _GROUP_START = re.compile(
     r"""(?P<quote>['"`])(?P<title>.+?)(?<!\\)(?P=quote)""",
     re.M,
 )
-_PLACEHOLDER = re.compile(r"\$\{[^}]*\}|%[sdifjop]")
 _ASSERTION = re.compile(r"\b(?:assert\w*|expect|require\.\w+|t\.(?:Error|Fatal)\w*)\b[.!( ][^\n;]*")
 _LOOSE = re.compile(r"\bassert\(|\.ok\(|assertTrue|toBe(?:Truthy|Defined|Greater|Less)|NotNull|not\w*Equal")
 _ALWAYS_TRUE = re.compile(r"\((true|1)\)|\(([\w'\"]+), *\2\)|\|\| *true")
@@ -95,7 +32,7 @@ _ESCAPES = {"returns early": r"\breturn\s*[;\n}]", "catches its own failure": r"
 
 
 def outline_by_pattern(file: str, text: str) -> list[Outline]:
-    """For languages other than Python. A test is taken to reach up to the next test or group."""
+    """A test is taken to reach up to the next test or group."""
     text = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     starts = list(_TEST_START.finditer(text))
     groups = list(_GROUP_START.finditer(text))
@@ -149,3 +86,23 @@ def _words(text: str) -> frozenset[str]:
 
 def _calls(text: str) -> frozenset[str]:
     return frozenset(name for name in re.findall(r"([\w$]+)\(", text) if not _TESTING_WORDS.match(name))
+
+
+def add_definitions_by_pattern(inventory: Inventory, text: str) -> None:
+    lines = text.split("\n")
+    for number, line in enumerate(lines):
+        if match := _DEFINITION.search(line):
+            name, rest = (group for group in match.groups() if group is not None)
+            following = lines[number + 1] if rest.endswith("{") and number + 1 < len(lines) else ""
+            # Indented variables are locals, which no test can refer to.
+            if not re.match(r"\s+(const|let|var)\b", line):
+                inventory.bodies.setdefault(name, set()).add(rest + following)
+                inventory.signatures.add((name, rest.partition(")")[0] if "(" in rest else ""))
+                if name.isupper():
+                    inventory.constants[name] = rest
+
+
+def comments_by_pattern(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := re.search(r"(//|/\*|#).*", line):
+            yield number, found[0]

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from moored.agents.review.outline import EXACT, LOOSE, Assertion
+from moored.agents.languages.outline import EXACT, LOOSE, Assertion
 
 _CHECKER = re.compile(r"_*(assert|check_|verify|expect|ensure_)|(raises|warns|fail|deprecated_call)$")
 _LOOSE_METHOD = re.compile(r"assert(True|False|IsNotNone|IsNot$|Not|Greater|Less|In$|IsInstance|_called$)")

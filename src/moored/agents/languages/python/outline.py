@@ -4,8 +4,8 @@ import ast
 import builtins
 from collections.abc import Callable, Iterator
 
-from moored.agents.review.outline import Assertion, Outline
-from moored.agents.review.python_assertions import (
+from moored.agents.languages.outline import Assertion, Outline
+from moored.agents.languages.python.assertions import (
     Function,
     assertion_of,
     literals_in,

@@ -1,0 +1,5 @@
+"""Any language that has no module of its own."""
+
+from moored.agents.languages.language import Language
+
+LANGUAGE = Language("other")
