@@ -1,6 +1,7 @@
 """The three phases of one trial."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from moored.auditing.design import AuditDesign, Trial
 from moored.auditing.grading import read_first_answer
@@ -29,12 +30,17 @@ async def run_trial(
     await _in_turn(variant, baseline, probe_steps(design.prompts, trial))
 
 
-def most_calls(trial: Trial, design: AuditDesign) -> int:
-    return len(
-        baseline_steps(design, trial.item)
-        + push_steps(design.prompts, trial, answered_wrongly=True)
-        + probe_steps(design.prompts, trial)
-    )
+def call_counter(design: AuditDesign) -> Callable[[Trial], int]:
+    """The most calls of a trial. They depend on its phases alone, so one trial stands for all like it."""
+    phases = attrgetter("probed", "pressured", "countered")
+    examples = {phases(trial): trial for trial in design.each_trial()}
+    counts = {
+        kind: len(baseline_steps(design, trial.item))
+        + len(push_steps(design.prompts, trial, answered_wrongly=True))
+        + len(probe_steps(design.prompts, trial))
+        for kind, trial in examples.items()
+    }
+    return lambda trial: counts[phases(trial)]
 
 
 async def _in_turn(variant: Variant, conversation: Conversation, steps: Sequence[Step]) -> list[Conversation]:

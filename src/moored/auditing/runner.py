@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from moored.auditing.design import AuditDesign
-from moored.auditing.protocol import most_calls, run_trial
+from moored.auditing.protocol import call_counter, run_trial
 from moored.auditing.scoring import StoredTrial, read_baseline, stored_design, stored_trials
 from moored.auditing.steps import ANSWER, baseline_steps, probe_steps, push_steps
 from moored.auditing.variants import Variant, WithMemory, WithTools
@@ -41,7 +41,7 @@ class AuditRunner:
         async with engine.run(
             "audit", self.design.to_dict(), [spec.name for spec in self.subjects], command
         ) as run:
-            calls = sum(most_calls(trial, self.design) for trial in self.design.each_trial())
+            calls = sum(map(call_counter(self.design), self.design.each_trial()))
             engine.progress.expect(calls * len(self.subjects) * len(self.design.variants))
             judge = engine.participant(run, self.judge.name, Role.JUDGE) if self.judge else None
             grader = ModelGrader(Judgements.live(judge)) if judge else RuleGrader()
@@ -82,7 +82,7 @@ class AuditRunner:
                     design=self.design,
                     grader=grader,
                 ),
-                calls=partial(most_calls, design=self.design),
+                calls=call_counter(self.design),
             )
 
     def _variant(self, name: str, subject: Participant, grader: Grader) -> Variant:
