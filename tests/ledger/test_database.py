@@ -48,16 +48,16 @@ def test_a_damaged_ledger_is_named_and_left_alone(path, moored_cli, damage):
 
 
 def test_a_migration_applies_whole_or_not_at_all(path, tmp_path, monkeypatch):
-    script = tmp_path / "migrations" / "002" / "next.sql"
+    script = tmp_path / "migrations" / f"{database.FORMAT + 1:03}" / "next.sql"
     script.parent.mkdir(parents=True)
     monkeypatch.setattr(database, "MIGRATIONS", script.parent.parent)
-    monkeypatch.setattr(database, "FORMAT", 2)
+    monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
     script.write_text("CREATE TABLE later (x);\nNOT SQL;\n")
     with pytest.raises(InputError):
         Ledger(path)
     script.write_text("CREATE TABLE later (x);\n")
     with Ledger(path) as ledger:
-        assert ledger.row("PRAGMA user_version")[0] == 2
+        assert ledger.row("PRAGMA user_version")[0] == database.FORMAT
         assert len(list_runs(ledger)) == 1
 
 

@@ -13,7 +13,9 @@ from moored.project import LEDGER_FILE, ensure_home, home_path
 BUSY_SECONDS = 30.0
 # Folder N holds the SQL that takes format N - 1 to format N. A released folder never changes.
 MIGRATIONS = Path(__file__).with_name("migrations")
-FORMAT = 1
+FORMAT = 2
+
+Row = sqlite3.Row
 
 
 class Ledger:
@@ -40,6 +42,11 @@ class Ledger:
         return cls(home / LEDGER_FILE, home)
 
     @classmethod
+    def local(cls, start: Path | None = None) -> Self:
+        """This machine's own file, for caches and for work that must not wait on a network."""
+        return cls.open(start)
+
+    @classmethod
     def open_or_empty(cls) -> Self:
         """For a mere look, which must not leave an empty ledger behind."""
         path = home_path() / LEDGER_FILE
@@ -62,6 +69,10 @@ class Ledger:
             return self._connection.execute(sql, values)
         except sqlite3.Error as error:
             raise self._explain(error) from error
+
+    def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
+        with self._plain_errors():
+            self._connection.executemany(sql, rows)
 
     def rows(self, sql: str, values: Sequence[Any] = ()) -> Iterator[sqlite3.Row]:
         with self._plain_errors():
