@@ -1,0 +1,8 @@
+"""Where the user's downloaded and converted models are kept."""
+
+import os
+from pathlib import Path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "moored"

@@ -1,0 +1,63 @@
+"""The entailment models on disk: downloaded and converted once."""
+
+import logging
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from moored.errors import StoppedError
+from moored.files.cache import cache_folder
+
+CONVERSION = 1
+"""Raised whenever the graph changes, so that neither an old file nor its stored scores are used."""
+GRAPH = "model.onnx"
+_KEPT = ("config.json", "tokenizer.json")
+
+
+def model_folder(repository: str) -> Path:
+    """Once it exists, nothing here needs the network."""
+    folder = cache_folder() / f"{repository.partition('/')[2]}-{CONVERSION}"
+    if not folder.is_dir():
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{folder}.lock"):
+                if not folder.is_dir():
+                    _install(repository, folder)
+        except OSError as error:
+            raise StoppedError(f"Cannot write {folder}: {error}. Free some space, then repeat.") from error
+    return folder
+
+
+def _install(repository: str, folder: Path) -> None:
+    source = _download(repository)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch, "draft")
+        draft.mkdir()
+        # In a process of its own, which gives back the gigabyte that converting takes.
+        command = [sys.executable, "-P", "-m", f"{__package__}.conversion", source, draft / GRAPH]
+        converted = subprocess.run(command, capture_output=True, text=True, check=False)
+        if converted.returncode:
+            cause = converted.stderr.strip().rpartition("\n")[2] or "it was ended, perhaps for lack of memory"
+            raise StoppedError(f"Converting {repository} failed: {cause}. Put that right, then repeat.")
+        for name in _KEPT:
+            shutil.copyfile(source / name, draft / name)
+        draft.rename(folder)
+
+
+def _download(repository: str) -> Path:
+    import huggingface_hub
+
+    logging.getLogger("moored").warning("Fetching %s from the Hugging Face hub. This happens once.", repository)
+    try:
+        # One file at a time, as only then does the hub's client draw a bar of bytes.
+        files = [huggingface_hub.hf_hub_download(repository, name) for name in (*_KEPT, "model.safetensors")]
+    except Exception as error:  # the client's network errors share no base class
+        raise StoppedError(
+            f"Downloading {repository} failed ({type(error).__name__}: {str(error)[:200]}). "
+            "Check the connection and the free disk space, then repeat the command."
+        ) from error
+    return Path(files[-1]).parent
