@@ -1,7 +1,7 @@
 """Writes a DeBERTa-v3 classifier's safetensors as an ONNX graph with 8-bit weights, without PyTorch.
 
-Weights and activations are quantised in small blocks. With one scale for a whole tensor, as ONNX Runtime's own
-quantiser has it, DeBERTa's few very large activations would drown the rest.
+Weights and activations are quantised in small blocks. With one scale for a whole tensor, as in ONNX Runtime's
+own quantiser, DeBERTa's few very large activations would drown the rest.
 """
 
 import json
@@ -17,7 +17,7 @@ from safetensors import safe_open
 
 LABELS = ("entailment", "neutral", "contradiction")
 _BLOCK = 128
-_INPUTS = {
+_INPUTS: dict[str, tuple[int, list[str | int]]] = {
     "ids": (TensorProto.INT64, ["batch", "tokens"]),
     "padding": (TensorProto.FLOAT, ["batch", 1, 1, "tokens"]),
     "buckets": (TensorProto.INT64, ["distances"]),
@@ -38,7 +38,8 @@ def convert(folder: Path, target: Path) -> None:
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
         ir_version=8,
     )
-    onnx.save(model, target, format="protobuf")
+    # Weights in a file of their own are mapped, so only the words that occur take up memory.
+    onnx.save(model, target, save_as_external_data=True, location="weights.bin")
 
 
 class _Deberta:

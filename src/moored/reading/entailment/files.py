@@ -38,7 +38,7 @@ def _install(repository: str, folder: Path) -> None:
         draft = Path(scratch, "draft")
         draft.mkdir()
         # In a process of its own, which gives back the gigabyte that converting takes.
-        command = [sys.executable, "-P", "-m", f"{__package__}.conversion", source, draft / GRAPH]
+        command = [sys.executable, "-P", "-m", f"{__package__}.conversion", str(source), str(draft / GRAPH)]
         converted = subprocess.run(command, capture_output=True, text=True, check=False)
         if converted.returncode:
             cause = converted.stderr.strip().rpartition("\n")[2] or "it was ended, perhaps for lack of memory"
@@ -51,7 +51,9 @@ def _install(repository: str, folder: Path) -> None:
 def _download(repository: str) -> Path:
     import huggingface_hub
 
-    logging.getLogger("moored").warning("Fetching %s from the Hugging Face hub. This happens once.", repository)
+    logging.getLogger("moored").warning(
+        "Fetching %s from the Hugging Face hub. This happens once.", repository
+    )
     try:
         # One file at a time, as only then does the hub's client draw a bar of bytes.
         files = [huggingface_hub.hf_hub_download(repository, name) for name in (*_KEPT, "model.safetensors")]

@@ -18,6 +18,7 @@ _MAX_CHARACTERS = 8 * MAX_TOKENS
 _BATCH_TOKENS = 512
 _MOST_PADDING = 1.12
 _HIDDEN = -1e9
+_SLOWER = ["SkipLayerNormFusion"]  # than the two operators that it joins
 
 
 class Network:
@@ -31,7 +32,9 @@ class Network:
         try:
             config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
             tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER
+            )
         except Exception as error:  # neither library's errors share a base class
             raise StoppedError(
                 f"The entailment model in {folder} cannot be loaded ({str(error)[:200]}). "
@@ -94,7 +97,9 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         length = lengths[index]
-        if batch and (length * (len(batch) + 1) > _BATCH_TOKENS or length > lengths[batch[0]] * _MOST_PADDING):
+        if batch and (
+            length * (len(batch) + 1) > _BATCH_TOKENS or length > lengths[batch[0]] * _MOST_PADDING
+        ):
             yield batch
             batch = []
         batch.append(index)
