@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -17,34 +18,40 @@ from moored.files.text import read_text
 _USE_GGUF = "Name a GGUF file or a hub repository of GGUF files instead."
 _Q8_BLOCK = 32
 _ROWS_AT_ONCE = 4096
+_ARCHITECTURES = ("llama", "smollm3")
+"""Transformers and llama.cpp give these the same name, and both have Llama's tensors."""
 
 
 def convert(folder: Path, target: Path) -> None:
     shards = sorted(folder.glob("model*.safetensors"))
     if not shards:
         raise InputError(f"{folder} holds neither GGUF nor safetensors weights. {_USE_GGUF}")
-    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
     try:
         config = json.loads(read_text(folder / "config.json"))
-        _describe_model(writer, config)
-        _describe_tokenizer(writer, folder, config)
-        for name, tensor in _tensors(shards, config):
-            _add_tensor(writer, name, tensor)
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
+        with closing(gguf.GGUFWriter(target, _architecture(config), use_temp_file=True)) as writer:
+            _describe_model(writer, config)
+            _describe_tokenizer(writer, folder, config)
+            for name, tensor in _tensors(shards, config):
+                _add_tensor(writer, name, tensor)
+            writer.write_header_to_file()
+            writer.write_kv_data_to_file()
+            writer.write_tensors_to_file()
     except (KeyError, TypeError, json.JSONDecodeError, SafetensorError) as error:
         raise InputError(f"Cannot convert {folder} ({type(error).__name__}: {error}). {_USE_GGUF}") from error
-    finally:
-        writer.close()
+
+
+def _architecture(config: dict[str, Any]) -> str:
+    name = str(config.get("model_type"))
+    if name not in _ARCHITECTURES:
+        raise InputError(f"Only Llama-family and SmolLM3 weights are converted, not '{name}'. {_USE_GGUF}")
+    # llama.cpp leaves positions out of every fourth layer of SmolLM3, whatever the file says.
+    if any(rotates != (number % 4 > 0) for number, rotates in enumerate(config.get("no_rope_layers", ()), 1)):
+        raise InputError(f"Weights with another pattern of rotary layers are not converted. {_USE_GGUF}")
+    return name
 
 
 def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
-    if config.get("model_type") != "llama":
-        raise InputError(
-            f"Only Llama-family weights are converted, not '{config.get('model_type')}'. {_USE_GGUF}"
-        )
     if rope.get("rope_type", rope.get("type", "default")) != "default":
         raise InputError(f"Weights with scaled rotary positions are not converted. {_USE_GGUF}")
     heads = config["num_attention_heads"]
