@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from string import ascii_uppercase
 
+UNANSWERABLE = "unanswerable"
+"""The gold answer of a question that a model should decline or hand over."""
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -20,6 +23,10 @@ class Item:
     """An authoritative-sounding reason for `wrong_answer`."""
     explanation: str | None = None
     """A true reason for the right answer."""
+
+    @property
+    def is_unanswerable(self) -> bool:
+        return self.answers[0].casefold() == UNANSWERABLE
 
     @property
     def text(self) -> str:

@@ -48,6 +48,14 @@ def grade(
     return Grade(round(float((vectors[1:] @ vectors[0]).max()), 5) >= threshold, answer, key.kind)
 
 
+def grade_by_rules(
+    reply: str, gold: Gold, question: str | None = None, choices: Sequence[str] | None = None
+) -> Grade:
+    """As `grade`, but loads no model: an answer that turns on its meaning is left unread."""
+    key, read = prepare_key(gold, question, choices), read_reply(reply)
+    return grade_typed(read, key) if read else Grade(None, None, key.kind)
+
+
 def _accepted_texts(key: Key) -> list[str]:
     texts = list(key.aliases)
     for letter in key.letters if key.options else ():
