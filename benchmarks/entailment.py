@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from moored.reading.entailment import entail
-from moored.reading.entailment.reader import ENGLISH, MULTILINGUAL
+from moored.reading.entailment.files import ENGLISH, MULTILINGUAL
 
 REFERENCE = """
 import json, sys, time, torch
@@ -60,8 +60,9 @@ def main() -> None:
         started = time.process_time()
         found = np.array(entail(pairs, multilingual=repository == MULTILINGUAL))
         seconds, errors = time.process_time() - started, np.abs(found - expected).max(axis=1)
+        same = (found.argmax(1) == np.argmax(expected, 1)).sum()
         print(
-            f"{repository}: the same label on {(found.argmax(1) == np.argmax(expected, 1)).sum()} of {len(pairs)}; "
+            f"{repository}: the same label on {same} of {len(pairs)}; "
             f"scores differ by {errors.mean():.3f} on average and {errors.max():.3f} at most; "
             f"{seconds / len(pairs):.2f} s of CPU a pair against {their_seconds / len(pairs):.2f} s"
         )

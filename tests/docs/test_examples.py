@@ -120,7 +120,7 @@ class Shell:
 
 def run_python(code, names):
     address = "http://127.0.0.1:8787/v1"
-    proxy = RunningProxy("openai:gpt-5-mini") if address in code else None
+    proxy = RunningProxy("openai:gpt-6-luna") if address in code else None
     try:
         exec(code.replace(address, proxy.url) if proxy else code, names)
     finally:

@@ -16,7 +16,6 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
 LABELS = ("entailment", "neutral", "contradiction")
-_BLOCK = 128
 _INPUTS: dict[str, tuple[int, list[str | int]]] = {
     "ids": (TensorProto.INT64, ["batch", "tokens"]),
     "padding": (TensorProto.FLOAT, ["batch", 1, 1, "tokens"]),
@@ -26,10 +25,10 @@ _INPUTS: dict[str, tuple[int, list[str | int]]] = {
 Floats = NDArray[np.float32]
 
 
-def convert(folder: Path, target: Path) -> None:
+def convert(folder: Path, target: Path, block: int) -> None:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     with safe_open(folder / "model.safetensors", "np") as tensors:
-        graph = _Deberta(tensors, config)
+        graph = _Deberta(tensors, config, block)
         output = graph.probabilities()
     inputs = [helper.make_tensor_value_info(name, *form) for name, form in _INPUTS.items()]
     outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", len(LABELS)])]
@@ -45,10 +44,10 @@ def convert(folder: Path, target: Path) -> None:
 class _Deberta:
     """Each method adds nodes, and returns the name of their output."""
 
-    def __init__(self, tensors: Any, config: dict[str, Any]) -> None:
+    def __init__(self, tensors: Any, config: dict[str, Any], block: int) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
-        self._tensors, self._config = tensors, config
+        self._tensors, self._config, self._block = tensors, config, block
         self._heads: int = config["num_attention_heads"]
         self._head_size: int = config["hidden_size"] // self._heads
 
@@ -106,10 +105,10 @@ class _Deberta:
 
     def _linear(self, value: str, weight: Floats, bias: Floats) -> str:
         rows, columns = weight.shape
-        blocks = weight.reshape(rows, -1, _BLOCK)
+        blocks = weight.reshape(rows, -1, self._block)
         scales = np.maximum(np.abs(blocks).max(axis=2) / 127, np.float32(1e-12))
         levels = (np.rint(blocks / scales[:, :, None]) + 128).astype(np.uint8)
-        form = {"K": columns, "N": rows, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
+        form = {"K": columns, "N": rows, "bits": 8, "block_size": self._block, "accuracy_level": 4}
         stored = self._constant(levels), self._constant(scales)
         product = self._op("MatMulNBits", value, *stored, domain="com.microsoft", **form)
         return self._op("Add", product, self._constant(bias))
@@ -148,4 +147,4 @@ class _Deberta:
 
 
 if __name__ == "__main__":
-    convert(*map(Path, sys.argv[1:]))
+    convert(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))

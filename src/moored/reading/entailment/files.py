@@ -12,6 +12,10 @@ from filelock import FileLock
 from moored.errors import StoppedError
 from moored.files.cache import cache_folder
 
+ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+# How many values share a scale. The multilingual model suffers more from rounding, and smaller is slower.
+_BLOCKS = {ENGLISH: 128, MULTILINGUAL: 32}
 CONVERSION = 1
 """Raised whenever the graph changes, so that neither an old file nor its stored scores are used."""
 GRAPH = "model.onnx"
@@ -38,7 +42,8 @@ def _install(repository: str, folder: Path) -> None:
         draft = Path(scratch, "draft")
         draft.mkdir()
         # In a process of its own, which gives back the gigabyte that converting takes.
-        command = [sys.executable, "-P", "-m", f"{__package__}.conversion", str(source), str(draft / GRAPH)]
+        arguments = map(str, (source, draft / GRAPH, _BLOCKS[repository]))
+        command = [sys.executable, "-P", "-m", f"{__package__}.conversion", *arguments]
         converted = subprocess.run(command, capture_output=True, text=True, check=False)
         if converted.returncode:
             cause = converted.stderr.strip().rpartition("\n")[2] or "it was ended, perhaps for lack of memory"

@@ -10,13 +10,11 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from moored.errors import import_extra
-from moored.reading.entailment.files import CONVERSION, model_folder
+from moored.reading.entailment.files import CONVERSION, ENGLISH, MULTILINGUAL, model_folder
 
 if TYPE_CHECKING:
     from moored.reading.entailment.network import Network
 
-ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 _NEEDED = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
 _MOST_REMEMBERED = 50_000
 _PAIRS_BETWEEN_SAVES = 64
