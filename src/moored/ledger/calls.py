@@ -23,6 +23,8 @@ class Role(StrEnum):
     SUBJECT = "subject"
     JUDGE = "judge"
     ATTACKER = "attacker"
+    REPLAY = "replay"
+    """Repeats an earlier call: to rebuild a chatbot's session, or to tell an outage from bad items."""
 
 
 @dataclass(frozen=True, slots=True)
