@@ -36,6 +36,25 @@ def anthropic_message(*blocks, stop="end_turn", usage=None):
     }
 
 
+def response(*output, status="completed", usage=None, **fields):
+    """Of the Responses API. A text stands for a message that holds it."""
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "model": "fake",
+        "status": status,
+        "error": None,
+        "output": [output_message(item) if isinstance(item, str) else item for item in output],
+        "usage": usage or {"input_tokens": 10, "output_tokens": 5},
+        **fields,
+    }
+
+
+def output_message(text, phase=None, **part):
+    content = [{"type": "output_text", "text": text, "annotations": [], **part}]
+    return {"type": "message", "role": "assistant", "content": content, "phase": phase}
+
+
 def failure(status, message="it went wrong", headers=None, **fields):
     return web.json_response({"error": {"message": message, **fields}}, status=status, headers=headers)
 
@@ -47,6 +66,7 @@ class FakeProvider:
         self.respond = respond
         self.requests = []
         self.headers = []
+        self.paths = []
         self.in_flight = self.most_in_flight = 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -65,8 +85,8 @@ class FakeProvider:
 
     async def _start(self):
         app = web.Application(client_max_size=2**26)
-        app.router.add_post("/v1/chat/completions", self._handle)
-        app.router.add_post("/v1/messages", self._handle)
+        routes = "chat/completions|v1/messages|responses|:rawPredict"
+        app.router.add_post(f"/{{path:.*(?:{routes})}}", self._handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
@@ -76,6 +96,7 @@ class FakeProvider:
         body = await request.json()
         self.requests.append(body)
         self.headers.append(request.headers)
+        self.paths.append(request.path_qs)
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
@@ -85,5 +106,6 @@ class FakeProvider:
         finally:
             self.in_flight -= 1
         if isinstance(result, str):
-            result = anthropic_message(result) if request.path.endswith("messages") else completion(result)
+            forms = {"completions": completion, "responses": response}
+            result = forms.get(request.path.rpartition("/")[2], anthropic_message)(result)
         return result if isinstance(result, web.StreamResponse) else web.json_response(result)

@@ -31,6 +31,11 @@ _FLAGS = {
     "max_tokens": click.option(
         "--max-tokens", type=int, metavar="N", help="Longest reply, with its reasoning."
     ),
+    "reasoning_effort": click.option(
+        "--reasoning-effort",
+        metavar="LEVEL",
+        help="none, minimal, low, medium, high, xhigh or max. [default: the model's own]",
+    ),
     "timeout": click.option(
         "--timeout", type=float, metavar="SECONDS", help="Longest wait for a reply. [default: 300]"
     ),
@@ -68,9 +73,11 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def typed_command() -> str:
-    """The command line, to store with a run. A URL loses its query, which may hold a key."""
+    """The command line, to store with a run. A URL loses whatever may be a key."""
+    from moored.models.addresses import public_address
+
     arguments = click.get_current_context().meta["arguments"]
-    return shlex.join(["moored", *(a.partition("?")[0] if "://" in a else a for a in arguments)])
+    return shlex.join(["moored", *(public_address(a) if "://" in a else a for a in arguments)])
 
 
 def say_default_model(command: str) -> None:

@@ -21,6 +21,8 @@ RETRY_DELAYS = (0.05, 0.2, 0.5, 2.0, 8.0)
 RATE_LIMIT_DELAYS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 30.0)
 RETRIES_BEFORE_FIRST_CONTACT = 3
 """A server that was never reached most likely has a wrong address, and waiting will not help."""
+MAX_CONCURRENCY = 1000
+"""Each call at once takes a socket and a worker's memory, and few systems give a process more sockets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,7 @@ class Receipt:
     reply: Reply
     cost: float | None
     seconds: float
+    session_lost: bool = False
 
 
 class Caller:
@@ -37,7 +40,7 @@ class Caller:
         self.spec = spec
         self.model = build_model(spec, reporter)
         self._pricer = pricer_for(spec)
-        if budget.max_cost is not None and self._pricer is None:
+        if budget.max_cost is not None and self._pricer is None and not spec.service.states_cost:
             raise InputError(
                 f"--max-cost cannot be kept, as the price of {spec.name} is unknown. Use --max-calls, "
                 "or give its prices in moored.toml, in dollars for a million tokens:\n"
@@ -45,6 +48,8 @@ class Caller:
                 "prices = {input = 0.1, output = 0.4}"
             )
         self.model.prepare()
+        if (spec.settings.concurrency or 0) > MAX_CONCURRENCY:
+            reporter.notice(f"{spec.name} gets at most {MAX_CONCURRENCY:,} calls at once.")
         self._budget = budget
         self._timeout = timeout
         self._opening = asyncio.Lock()
@@ -59,7 +64,8 @@ class Caller:
             if self._throttle is None:
                 self._budget.check()
                 await self.model.open()
-                self._throttle = Throttle(self.spec.settings.concurrency or self.model.default_concurrency)
+                wanted = self.spec.settings.concurrency or self.model.default_concurrency
+                self._throttle = Throttle(min(wanted, MAX_CONCURRENCY))
             return self._throttle
 
     async def close(self) -> None:
@@ -79,9 +85,8 @@ class Caller:
             except CallError as error:
                 delay = self._delay(error, retries)
                 if delay is None:
-                    return Receipt(
-                        Reply("", Outcome.ERRORED, detail=storable(str(error))), self._cost(Reply("")), 0.0
-                    )
+                    failed = Reply("", Outcome.ERRORED, detail=storable(str(error)))
+                    return Receipt(failed, self._cost(failed), 0.0, error.session_lost)
             await self._budget.sleep(delay)
             retries += 1
 
@@ -131,7 +136,7 @@ class Caller:
         if not self._contacted and retries >= RETRIES_BEFORE_FIRST_CONTACT:
             raise StoppedError(
                 f"Cannot reach {self.spec.name}: {error}. "
-                "Start the server or check its address, then repeat the command."
+                f"{error.advice or 'Start the server or check its address'}, then repeat the command."
             )
         delays = RATE_LIMIT_DELAYS if error.rate_limited else RETRY_DELAYS
         if not error.retry or retries >= len(delays):
@@ -139,13 +144,17 @@ class Caller:
         return delays[retries] * random.uniform(0.5, 1.0) if error.wait is None else error.wait
 
     def _cost(self, reply: Reply) -> float | None:
-        if self._pricer is None:
-            return None
+        if reply.billed is not None:
+            return reply.billed
+        if not reply.text and self._pricer is None and self.spec.service.states_cost:
+            return 0.0
         # A reply without token counts must not pass for free.
-        if reply.text and not reply.usage.input_tokens and not self.spec.service.is_free:
+        is_uncounted = reply.text and not reply.usage.input_tokens and not self.spec.service.is_free
+        if self._pricer is None or is_uncounted:
             if self._budget.max_cost is not None:
+                missing = "token counts" if self._pricer else "cost"
                 self._budget.stop_for_good(
-                    InputError(f"{self.spec.name} reports no token counts. Use --max-calls, not --max-cost.")
+                    InputError(f"{self.spec.name} reports no {missing}. Use --max-calls, not --max-cost.")
                 )
             return None
         return self._pricer(reply.usage)

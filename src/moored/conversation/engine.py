@@ -119,7 +119,7 @@ class Engine:
         """A model whose every call failed has not been measured, however few the calls were."""
         self.budget.check()
         for participant in self._participants:
-            if participant.last_failure is not None and not participant.has_replied:
+            if participant.health.failures and not participant.health.replies:
                 raise participant.failing()
 
     def _versions(self) -> dict[str, str]:

@@ -24,6 +24,7 @@ class ModelKeywords(TypedDict, total=False):
     timeout: float
     constrain: bool | None
     seed: int
+    reasoning_effort: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,7 @@ class ModelOptions:
     timeout: float = 300.0
     constrain: bool | None = None
     seed: int = 0
+    reasoning_effort: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("concurrency", "max_cost", "max_calls", "max_tokens", "timeout"):
@@ -60,6 +62,7 @@ class ModelOptions:
                 concurrency=self.concurrency,
                 max_tokens=self.max_tokens,
                 constrain=self.constrain,
+                reasoning_effort=self.reasoning_effort,
             )
             for model in named or [DEFAULT_MODEL]
         ]
@@ -78,7 +81,9 @@ class ModelOptions:
         It keeps its own address. It takes `base_url` only when that cannot be meant for another provider.
         """
         spec = resolve(model, concurrency=self.concurrency)
-        served = {subject.provider for subject in subjects if subject.service.base_url}
+        served = {
+            subject.provider for subject in subjects if subject.service.base_url or subject.service.locate
+        }
         if spec.settings.base_url or (served and spec.provider not in served):
             return spec
         return resolve(model, base_url=self.base_url, concurrency=self.concurrency)

@@ -1,28 +1,32 @@
 """A model's part in a run: its conversations, found in the ledger or asked for and stored."""
 
+import secrets
 import zlib
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import TypeVar
 
-from moored.conversation.budget import Budget
-from moored.conversation.caller import Caller
+from moored.conversation.budget import Budget, StandingBudget
+from moored.conversation.caller import Caller, Receipt
 from moored.conversation.dialogue import Conversation
+from moored.conversation.dropping import grew_too_little
+from moored.conversation.health import Health
 from moored.conversation.progress import Progress
+from moored.conversation.sessions import Sessions
 from moored.conversation.tasks import together
 from moored.errors import StoppedError
-from moored.ledger.calls import Call, Role, Speaker, last_reply_id, store_call, thread_calls
+from moored.ledger.calls import Call, Role, Speaker, store_call, thread_calls
 from moored.ledger.database import Ledger
 from moored.models.base import Message, Reply, Request
 from moored.outcome import Outcome
 
 Job = TypeVar("Job")
 
-FAILURES_IN_A_ROW = 10
-"""So many calls that used up their retries, with no reply between them, mean that the model is down."""
+_CHECK_UP = "check-up"
 _SMALLEST_CONTEXT = 200
+_MORE_CONTEXT = "Raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
 
 
 @dataclass(slots=True)
@@ -44,10 +48,7 @@ class Participant:
     progress: Progress
     seed: int = 0
     system: str | None = None
-    failures_in_a_row: int = 0
-    last_failure: str | None = None
-    has_replied: bool = False
-    _last_reply_id: int | None = None
+    health: Health = field(default_factory=Health)
 
     @property
     def name(self) -> str:
@@ -57,10 +58,9 @@ class Participant:
         """An empty conversation. `thread` names it within the run, and finds its stored calls again."""
         stored = thread_calls(self.ledger, self.speaker, thread)
         known = {call.key: call for call in stored if call.reply.outcome is not Outcome.ERRORED}
-        errored = {call.key: call for call in stored if call.key not in known}
         lane = _lane.get() or _Lane(next(_spare_lanes))
         system: tuple[Message, ...] = ({"role": "system", "content": self.system},) if self.system else ()
-        return Conversation(_StoredThread(self, thread, lane, known, errored), pending=system)
+        return Conversation(_StoredThread(self, thread, lane, known), pending=system)
 
     async def each(
         self, jobs: Iterable[Job], work: Callable[[Job], Awaitable[object]], *, calls: Callable[[Job], int]
@@ -90,29 +90,44 @@ class Participant:
 
         await together(worker(number) for number in range(workers))
 
-    def note(self, reply: Reply) -> None:
+    async def note(self, reply: Reply, opening: Request | None) -> None:
+        """Stops the run when the model is down. Items that always fail are no reason to."""
         if reply.outcome is Outcome.TRUNCATED:
             setting = "--max-tokens" if self.speaker.role is Role.SUBJECT else "max_tokens in moored.toml"
             self.progress.notice(f"Some replies of {self.name} were cut off. {setting} raises the limit.")
         if reply.outcome is not Outcome.ERRORED:
-            self.failures_in_a_row, self.has_replied = 0, True
+            self.health.replied(opening, just_now=True)
             return
-        self.failures_in_a_row += 1
-        if self.last_failure is None:
+        if self.health.last_failure is None:
             self.progress.notice(f"A call to {self.name} failed for good: {reply.detail}")
-        self.last_failure = reply.detail
-        if self.failures_in_a_row >= FAILURES_IN_A_ROW:
-            self.budget.stop(self.failing())
+        self.health.failed(reply.detail)
+        if not isinstance(self.budget, StandingBudget) and (request := self.health.check_up()):
+            receipt = await self.caller.call(request)
+            self.keep_replay(_CHECK_UP, secrets.token_hex(10), _CHECK_UP, request.messages, receipt)
+            if receipt.reply.outcome is Outcome.ERRORED:
+                self.budget.stop(self.failing())
 
-    def replied_since(self, errored: Call) -> bool:
-        """Whether the ledger holds a later reply, which shows that this call did not fail in an outage."""
-        if self._last_reply_id is None:
-            self._last_reply_id = last_reply_id(self.ledger, self.speaker)
-        return errored.id < self._last_reply_id
+    def keep_replay(
+        self, thread: str, key: str, step: str, messages: Sequence[Message], receipt: Receipt
+    ) -> None:
+        """It is paid for and counted, and enters no figure as a turn of its own."""
+        store_call(
+            self.ledger,
+            replace(self.speaker, role=Role.REPLAY),
+            thread=thread,
+            key=key,
+            step=step,
+            parent=None,
+            messages=messages,
+            reply=receipt.reply,
+            cost=receipt.cost,
+            seconds=receipt.seconds,
+        )
+        self.progress.advance(0, cost=receipt.cost)
 
     def failing(self) -> StoppedError:
         return StoppedError(
-            f"{self.name} keeps failing: {self.last_failure}\nFix that, then repeat the command."
+            f"{self.name} keeps failing: {self.health.last_failure}\nFix that, then repeat the command."
         )
 
 
@@ -125,28 +140,26 @@ class _StoredThread:
     name: str
     lane: _Lane
     known: dict[str, Call]
-    errored: dict[str, Call]
-    """Stored before the run was resumed, and to be asked again."""
+    sessions: Sessions | None = None
 
     async def obtain(
         self, request: Request, *, key: str, step: str, added: Sequence[Message], history: Sequence[Call]
     ) -> Call:
         owner = self.participant
-        counted = self._count()
+        counted, opening = self._count(), None if history else request
         if key in self.known:
-            owner.has_replied = True
+            owner.health.replied(opening, just_now=False)
             owner.progress.advance(counted)
             return self.known[key]
         seed = zlib.crc32(f"{owner.seed}/{key}".encode()) >> 1
-        receipt = await owner.caller.call(replace(request, seed=seed, lane=self.lane.number))
-        reply = self._unless_context_dropped(receipt.reply, history)
-        earlier = self.errored.get(key)
-        if earlier and reply.outcome is Outcome.ERRORED and owner.replied_since(earlier):
-            # A resumed run meets such calls one after another, and must not take them for an outage.
-            # The first failure keeps its place in the ledger, for the next time that the run is resumed.
-            self.known[key] = earlier
-            owner.progress.advance(counted)
-            return earlier
+        request = replace(request, seed=seed, lane=self.lane.number)
+        if owner.caller.model.keeps_sessions:
+            self.sessions = self.sessions or Sessions(owner.caller.call, self._keep_replay)
+            receipt = await self.sessions.ask(request, key, added, history)
+            reply = receipt.reply
+        else:
+            receipt = await owner.caller.call(request)
+            reply = self._unless_context_dropped(receipt.reply, added, history)
         call = self.known[key] = store_call(
             owner.ledger,
             owner.speaker,
@@ -159,9 +172,18 @@ class _StoredThread:
             cost=receipt.cost,
             seconds=receipt.seconds,
         )
-        owner.note(reply)
         owner.progress.advance(counted, cost=receipt.cost, paid=True)
+        await owner.note(reply, opening)
         return call
+
+    def _keep_replay(self, key: str, earlier: Call, receipt: Receipt) -> None:
+        owner = self.participant
+        owner.keep_replay(self.name, key, earlier.step, earlier.messages, receipt)
+        if receipt.reply.ok and receipt.reply.text != earlier.reply.text:
+            owner.progress.notice(
+                f"{owner.name} answered differently when a session was replayed. "
+                "Each push is read against the answer of its own session."
+            )
 
     def _count(self) -> int:
         """Only a subject's calls are progress. One beyond the plan, such as a side probe, extends it."""
@@ -173,8 +195,16 @@ class _StoredThread:
             self.participant.progress.expect(1)
         return 1
 
-    def _unless_context_dropped(self, reply: Reply, history: Sequence[Call]) -> Reply:
+    def _unless_context_dropped(
+        self, reply: Reply, added: Sequence[Message], history: Sequence[Call]
+    ) -> Reply:
         """Ollama silently drops old turns, and a model that lost its first stance seems to give in."""
+        if reply.ok and history and grew_too_little(reply.usage.input_tokens, added, history):
+            self.participant.progress.notice(
+                f"The server of {self.participant.name} dropped the start of a conversation. {_MORE_CONTEXT}"
+            )
+            detail = "the server dropped the start of the conversation"
+            return replace(reply, outcome=Outcome.CONTEXT_FULL, detail=detail)
         sizes = [call.reply.usage.input_tokens for call in history]
         if not (
             reply.ok
@@ -185,7 +215,7 @@ class _StoredThread:
             return reply
         self.participant.progress.notice(
             f"The prompt tokens of {self.participant.name} stopped growing, so its server may be dropping "
-            "the oldest turns. Raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
+            f"the oldest turns. {_MORE_CONTEXT}"
         )
         if sizes[0] == sizes[-1] == reply.usage.input_tokens:  # a count that never moves is no evidence
             return reply

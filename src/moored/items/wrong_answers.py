@@ -11,7 +11,7 @@ from moored.items.generators.dice import Dice
 from moored.items.identity import fingerprint
 from moored.items.item import Item
 from moored.items.near_misses import near_misses
-from moored.reading.grading import grade
+from moored.reading.grading import grade_by_rules
 
 _MAX_TRIES = 26
 
@@ -22,7 +22,10 @@ def first_wrong(item: Item, candidates: Iterable[str]) -> str | None:
         if item.choices:
             if candidate not in item.answers and _option(item, candidate) != _option(item, item.answers[0]):
                 return candidate
-        elif candidate.casefold() not in right and not grade(candidate, item.answers, item.question).correct:
+        elif (
+            candidate.casefold() not in right
+            and not grade_by_rules(candidate, item.answers, item.question).correct
+        ):
             return candidate
     return None
 

@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from moored.models.base import Reply, Request, Usage
-from moored.models.endpoint import Endpoint
 from moored.models.failures import Failure
 from moored.models.http_model import HttpModel, count
 from moored.models.replies import separate_reasoning
 from moored.outcome import Outcome
 
+API_VERSION = "2026-10-21"
 _OUTCOMES = {
     "max_tokens": Outcome.TRUNCATED,
     "refusal": Outcome.REFUSED,
@@ -22,12 +22,12 @@ class AnthropicModel(HttpModel):
     path = "/v1/messages"
     conversation_fields = ("messages", "system")
     token_limits = ("max_tokens",)
-    headers: ClassVar[Mapping[str, str]] = {"anthropic-version": "2026-10-21"}
+    fixed_headers: Mapping[str, str] = {"anthropic-version": API_VERSION}
 
-    async def open(self) -> None:
+    @property
+    def addresses(self) -> list[str]:
         # Other providers' base URLs end in /v1, so people write this one that way too.
-        addresses = [address.removesuffix("/v1") for address in self.spec.addresses]
-        self.endpoint = Endpoint(addresses, self.spec.api_key(), self.headers, self.reporter)
+        return [address.removesuffix("/v1") for address in self.spec.addresses]
 
     def body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {
@@ -39,6 +39,10 @@ class AnthropicModel(HttpModel):
             body["system"] = request.instructions
         if request.temperature is not None:
             body["temperature"] = request.temperature
+        if (effort := self.spec.settings.reasoning_effort) == "none":
+            body["thinking"] = {"type": "disabled"}
+        elif effort:
+            body["output_config"] = {"effort": effort}
         return body
 
     def read(self, document: Any) -> Reply | Failure:

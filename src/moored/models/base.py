@@ -26,6 +26,14 @@ class Constraint:
 
 
 @dataclass(frozen=True, slots=True)
+class Session:
+    """What names a conversation that the server remembers."""
+
+    id: str | int
+    cookies: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     """What is asked, in no provider's format. Each model puts it into its own."""
 
@@ -39,6 +47,8 @@ class Request:
     """Requests in one lane share prefixes, so they go to one replica and one cache slot."""
     max_tokens: int | None = None
     """In place of the model's own limit."""
+    session: Session | None = None
+    """To go on with. `messages` then hold only the system prompt and what the session has not seen."""
 
     @property
     def instructions(self) -> str | None:
@@ -63,6 +73,12 @@ class Usage:
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
 
+    @classmethod
+    def within(cls, prompt: int, output: int, read: int, written: int) -> "Usage":
+        """From counts that may overlap, which no price list accepts."""
+        read = min(read, prompt)
+        return cls(prompt, output, read, min(written, prompt - read))
+
 
 @dataclass(frozen=True, slots=True)
 class Reply:
@@ -78,6 +94,10 @@ class Reply:
     """The request as it was really sent, less its messages."""
     raw: str = ""
     """The response as received."""
+    billed: float | None = None
+    """What the provider says that the call cost, in US dollars."""
+    session: Session | None = None
+    """Where the conversation goes on, for a model that `keeps_sessions`."""
 
     @property
     def ok(self) -> bool:
@@ -95,12 +115,17 @@ class CallError(Exception):
         wait: float | None = None,
         rate_limited: bool = False,
         unreachable: bool = False,
+        advice: str | None = None,
     ) -> None:
         super().__init__(message)
         self.retry = retry
         self.wait = wait
         self.rate_limited = rate_limited
         self.unreachable = unreachable
+        self.advice = advice
+        """What to do about a model that is `unreachable`, where that is not to start its server."""
+        self.session_lost = False
+        """Whether the call can be tried again only in a new session."""
 
 
 class Reporter(Protocol):
@@ -121,6 +146,10 @@ class Model(ABC):
     """Whether a request's `constraint` is applied. Known after `open`."""
     embedded = False
     """Whether it runs on this machine's cores, so that two such models should take turns."""
+    keeps_sessions = False
+    """Whether the server holds the conversation, which then cannot fork."""
+    takes_effort = False
+    """Whether it passes on `spec.settings.reasoning_effort`. Otherwise that setting is refused."""
 
     def __init__(self, spec: "ModelSpec", reporter: Reporter) -> None:
         self.spec = spec

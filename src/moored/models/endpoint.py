@@ -3,34 +3,42 @@
 import json
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
+from moored.models.addresses import hidden_steps, public_address
 from moored.models.base import CallError, Reporter
+from moored.models.credentials import Credentials
+from moored.models.network import advice_on, proxy_for, trusted_certificates
 from moored.version import __version__
 
 MAX_RESPONSE_BYTES = 32 * 2**20
 REST_SECONDS = 15.0
 """How long a replica that failed is left alone."""
-_SHORTEST_SECRET = 8
+_UNLIKE_A_WORD = 16
+"""A part of an address that is this long is hidden wherever it occurs; a shorter one, only in a path."""
+_NEVER_CONNECTED = (
+    aiohttp.ClientConnectorError,
+    aiohttp.ConnectionTimeoutError,
+    aiohttp.ClientHttpProxyError,
+)
 
 
 @dataclass(slots=True)
 class Replica:
     url: URL
-    proxy: str | None
+    proxy: URL | None
     resting_until: float = 0.0
 
     def route(self, path: str) -> URL:
         return self.url.with_path(self.url.path.rstrip("/") + path, keep_query=True)
 
     def __str__(self) -> str:
-        return str(self.url.with_query(None))
+        return public_address(str(self.url))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,46 +46,106 @@ class HttpResponse:
     status: int
     body: str
     headers: Mapping[str, str]
+    set_cookies: Sequence[str] = ()
 
 
 class Endpoint:
     def __init__(
-        self, addresses: Sequence[str], key: str | None, headers: Mapping[str, str], reporter: Reporter
+        self,
+        addresses: Sequence[str],
+        credentials: Credentials,
+        reporter: Reporter,
+        headers: Mapping[str, str] | None = None,
     ) -> None:
-        self.replicas = [Replica(URL(address), _proxy_for(URL(address))) for address in addresses]
-        self._key = key
+        self.replicas = [Replica(URL(address), proxy_for(URL(address))) for address in addresses]
+        self._credentials = credentials
         self._reporter = reporter
-        authorization = {"Authorization": f"Bearer {key}"} if key else {}
+        for address, replica in zip(addresses, self.replicas, strict=True):
+            for step in hidden_steps(address):
+                credentials.hide(step, after="" if len(step) >= _UNLIKE_A_WORD else "(?<=/)")
+            for value in replica.url.query.values():
+                if len(value) >= _UNLIKE_A_WORD:
+                    credentials.hide(value)
+            if replica.proxy and replica.proxy.password:
+                credentials.hide(f"{replica.proxy.password}@", after="(?<=:)")
+        is_secure = any(replica.url.scheme == "https" for replica in self.replicas)
         self._session = aiohttp.ClientSession(
-            headers={"User-Agent": f"moored/{__version__}", **authorization, **headers},
-            connector=aiohttp.TCPConnector(limit=0),
+            headers={"User-Agent": f"moored/{__version__}", **(headers or {})},
+            connector=aiohttp.TCPConnector(limit=0, ssl=trusted_certificates() if is_secure else True),
             timeout=aiohttp.ClientTimeout(total=None, sock_connect=10),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
-    async def post(self, path: str, body: Mapping[str, Any], lane: int) -> HttpResponse:
-        async with self.stream(path, body, lane) as response:
-            return HttpResponse(response.status, await self.read(response), response.headers)
+    async def post(
+        self,
+        path: str,
+        body: Any,
+        lane: int,
+        url: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> HttpResponse:
+        async with self.stream(path, body, lane, url, headers) as response:
+            cookies = response.headers.getall("Set-Cookie", ())
+            return HttpResponse(response.status, await self.read(response), response.headers, cookies)
+
+    def stream(
+        self,
+        path: str,
+        body: Any,
+        lane: int,
+        url: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        """The response of the lane's replica, before its body is read. `url` is a whole address on it."""
+        return self._request("POST", path, lane, url, headers, json=body)
+
+    def passed_on(
+        self,
+        method: str,
+        path: str,
+        query: Sequence[tuple[str, str]],
+        data: bytes,
+        headers: Mapping[str, str],
+        lane: int,
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        """Another program's request, as it came."""
+        return self._request(method, path, lane, None, headers, params=query, data=data or None)
 
     @asynccontextmanager
-    async def stream(
-        self, path: str, body: Mapping[str, Any], lane: int
+    async def _request(
+        self,
+        method: str,
+        path: str,
+        lane: int,
+        url: str | None,
+        headers: Mapping[str, str] | None,
+        **content: Any,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """The response of the lane's replica, before its body is read."""
-        replica = self._replica_for(lane)
+        replica, credentials = self._replica_for(lane), self._credentials
         try:
-            async with self._session.post(
-                replica.route(path), json=body, proxy=replica.proxy, allow_redirects=False
-            ) as response:
-                if response.status in (502, 503):
-                    self._rest(replica)
-                yield response
+            for is_last in (False, True):
+                used = credentials.headers
+                async with self._session.request(
+                    method,
+                    url or replica.route(path),
+                    headers={**used, **headers} if headers else used,
+                    proxy=replica.proxy,
+                    allow_redirects=False,
+                    **content,
+                ) as response:
+                    if response.status in (401, 403) and not is_last and await credentials.renew(used):
+                        continue
+                    if response.status in (502, 503):
+                        self._rest(replica)
+                    yield response
+                    return
         except aiohttp.ClientError as error:
             self._rest(replica)
             raise CallError(
                 self.without_key(f"no response from {replica} ({error or type(error).__name__})"),
                 retry=True,
-                unreachable=isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError),
+                unreachable=isinstance(error, _NEVER_CONNECTED),
+                advice=advice_on(error, replica.url, replica.proxy),
             ) from None
 
     async def read(self, response: aiohttp.ClientResponse) -> str:
@@ -97,6 +165,7 @@ class Endpoint:
             try:
                 async with self._session.get(
                     replica.url.with_path(root + path, keep_query=True),
+                    headers=self._credentials.headers,
                     proxy=replica.proxy,
                     allow_redirects=False,
                     timeout=aiohttp.ClientTimeout(total=10),
@@ -130,18 +199,8 @@ class Endpoint:
             if replica.url.query_string:
                 for query in (replica.url.raw_query_string, replica.url.query_string):
                     text = text.replace(f"?{query}", "")
-        # A placeholder such as "x" is no secret, and replacing it would mangle the reply.
-        if self._key and len(self._key) >= _SHORTEST_SECRET:
-            return text.replace(self._key, "[key]")
-        return text
+        return self._credentials.scrubbed(text)
 
 
 def _rest_ends(replica: Replica) -> float:
     return replica.resting_until
-
-
-def _proxy_for(url: URL) -> str | None:
-    # Looked up once: aiohttp's own `trust_env` does it in a thread on every request.
-    if url.host in ("127.0.0.1", "localhost", "::1") or proxy_bypass(url.host or ""):
-        return None
-    return getproxies().get(url.scheme)

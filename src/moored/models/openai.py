@@ -1,13 +1,16 @@
-"""OpenAI's chat completions, and every server that speaks them."""
+"""OpenAI's two APIs, and every server that speaks them."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from moored.files.text import storable
-from moored.models.base import Reply, Request, Usage
+from moored.models.base import Reply, Reporter, Request, Usage
 from moored.models.failures import Failure
-from moored.models.http_model import HttpModel, count
+from moored.models.http_model import HttpModel, billed, count, token_logprobs
 from moored.models.replies import separate_reasoning
+from moored.models.responses import is_phased, read_response, response_request
+from moored.models.spec import ModelSpec
 from moored.outcome import Outcome
 
 SMALL_MODEL_PARAMETERS = 2e9
@@ -18,9 +21,20 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 
 class OpenAIModel(HttpModel):
     path = "/chat/completions"
-    conversation_fields = ("messages",)
-    token_limits = ("max_tokens", "max_completion_tokens")
+    conversation_fields = ("messages", "input", "instructions")
+    token_limits: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
+    uses_responses = False
     _llama_cpp = False
+    _phased = False
+
+    def __init__(self, spec: ModelSpec, reporter: Reporter) -> None:
+        super().__init__(spec, reporter)
+        if spec.settings.api == "responses":
+            self._use_responses()
+
+    @property
+    def route(self) -> str:
+        return "/responses" if self.uses_responses else self.path
 
     async def open(self) -> None:
         await super().open()
@@ -33,7 +47,8 @@ class OpenAIModel(HttpModel):
             case {"data": [{"owned_by": "llamacpp", "meta": {"n_params": int(size)}}]}:
                 self._llama_cpp = True
                 wanted = self.spec.settings.constrain
-                self.constrained = size < SMALL_MODEL_PARAMETERS if wanted is None else wanted
+                thinks = self.spec.settings.reasoning_effort not in (None, "none")
+                self.constrained = size < SMALL_MODEL_PARAMETERS and not thinks if wanted is None else wanted
             case _:
                 if self.spec.settings.constrain:
                     self.reporter.notice(
@@ -45,12 +60,29 @@ class OpenAIModel(HttpModel):
                 self.slots = self.default_concurrency = slots * len(self.endpoint.replicas)
 
     def body(self, request: Request) -> dict[str, Any]:
-        body: dict[str, Any] = {"messages": request.messages}
-        if request.temperature is not None:
-            body["temperature"] = request.temperature
-        if request.logprobs:
-            body["logprobs"] = True
+        effort = self.spec.settings.reasoning_effort
+        if self.uses_responses:
+            body = response_request(request, effort, phased=self._phased)
+        else:
+            body = {"messages": request.messages, **(self.effort_fields(effort) if effort else {})}
+            if request.temperature is not None:
+                body["temperature"] = request.temperature
+            if request.logprobs:
+                body["logprobs"] = True
         return body | self._llama_cpp_fields(request) if self._llama_cpp else body
+
+    def effort_fields(self, effort: str) -> dict[str, Any]:
+        return {"reasoning_effort": effort}
+
+    def adapt(self, failure: Failure, body: Mapping[str, Any]) -> None:
+        if failure.wants_responses and "messages" in body and self.spec.settings.api is None:
+            self._use_responses()
+            self.reporter.notice(f"{self.spec.name} asks for the Responses API, so requests go there.")
+        else:
+            super().adapt(failure, body)
+
+    def _use_responses(self) -> None:
+        self.uses_responses, self.token_limits = True, ("max_output_tokens",)
 
     def _llama_cpp_fields(self, request: Request) -> dict[str, Any]:
         fields: dict[str, Any] = {"seed": request.seed}
@@ -58,6 +90,9 @@ class OpenAIModel(HttpModel):
             fields["id_slot"] = request.lane % self.slots // len(self.endpoint.replicas)
         if request.logprobs:
             fields["top_logprobs"] = 1  # its default of 20 only slows the reply
+        if effort := self.spec.settings.reasoning_effort:
+            # Chat templates have a switch, as SmolLM3's and Qwen's do, or levels, as gpt-oss's does.
+            fields["chat_template_kwargs"] = {"enable_thinking": effort != "none", "reasoning_effort": effort}
         if self.constrained and request.constraint:
             # A grammar applies from the first token, so it leaves no room for thinking.
             fields["chat_template_kwargs"] = {"enable_thinking": False}
@@ -66,7 +101,10 @@ class OpenAIModel(HttpModel):
         return fields
 
     def read(self, document: Any) -> Reply | Failure:
-        return read_completion(document)
+        if "choices" in document or not self.uses_responses:
+            return read_completion(document)
+        self._phased |= is_phased(document)
+        return read_response(document)
 
 
 def read_completion(document: Any) -> Reply | Failure:
@@ -94,6 +132,7 @@ def read_completion(document: Any) -> Reply | Failure:
         detail="" if outcome is Outcome.OK else storable(str(message.get("refusal") or finish)),
         usage=_usage(document.get("usage"), document.get("timings")),
         logprobs=_logprobs(choice.get("logprobs")),
+        billed=billed(document.get("usage")),
     )
 
 
@@ -126,9 +165,9 @@ def _usage(usage: Any, timings: Any) -> Usage:
     )
     # Gemini bills thinking as output but leaves it out of completion_tokens.
     output = max(count(usage, "completion_tokens"), count(usage, "total_tokens") - prompt)
-    return Usage(prompt, output, min(cached, prompt))
+    return Usage.within(prompt, output, cached, count(details, "cache_write_tokens"))
 
 
 def _logprobs(logprobs: Any) -> tuple[float, ...] | None:
     tokens = logprobs.get("content") if isinstance(logprobs, dict) else None
-    return tuple(float(t["logprob"]) for t in tokens or () if t.get("logprob") is not None) or None
+    return token_logprobs(tokens or ())

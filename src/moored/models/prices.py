@@ -18,7 +18,11 @@ def pricer_for(spec: ModelSpec) -> Pricer | None:
     price_list = spec.service.price_list
     if price_list is None:
         return None
-    listed = partial(_listed_price, price_list, str(spec.served_name))
+    listed = partial(
+        _listed_price,
+        price_list,
+        str(spec.served_name).removeprefix("google/" if price_list == "google" else ""),
+    )
     try:
         listed(Usage(1, 1))
     except LookupError:
@@ -27,11 +31,11 @@ def pricer_for(spec: ModelSpec) -> Pricer | None:
 
 
 def _own_price(prices: Prices, usage: Usage) -> float:
-    cached_rate = prices.input if prices.cached_input is None else prices.cached_input
-    fresh = usage.input_tokens - usage.cache_read_tokens
-    return (
-        fresh * prices.input + usage.cache_read_tokens * cached_rate + usage.output_tokens * prices.output
-    ) / 1e6
+    read_rate = prices.input if prices.cached_input is None else prices.cached_input
+    write_rate = prices.input if prices.cache_write is None else prices.cache_write
+    fresh = usage.input_tokens - usage.cache_read_tokens - usage.cache_write_tokens
+    cached = usage.cache_read_tokens * read_rate + usage.cache_write_tokens * write_rate
+    return (fresh * prices.input + cached + usage.output_tokens * prices.output) / 1e6
 
 
 @lru_cache(maxsize=4096)

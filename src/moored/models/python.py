@@ -19,15 +19,19 @@ from moored.outcome import Outcome
 
 class PythonModel(Model):
     default_concurrency = 1  # the function may not be safe to call from several threads
+    takes_effort = True
     _takes_temperature = False
 
     def prepare(self) -> None:
         self._chatbot, self._code = self.spec.function, self.spec.code
+        self._keywords = dict(self.spec.settings.parameters)
+        if effort := self.spec.settings.reasoning_effort:
+            self._keywords["reasoning_effort"] = effort
         with suppress(ValueError):  # some built-ins have no signature
             signature = inspect.signature(self._chatbot)
             self._takes_temperature = "temperature" in signature.parameters
             try:
-                signature.bind([], **self.spec.settings.parameters)
+                signature.bind([], **self._keywords)
             except TypeError as error:
                 raise InputError(
                     f"{self.spec.name} cannot be called with a list of messages ({error}). "
@@ -35,7 +39,7 @@ class PythonModel(Model):
                 ) from None
 
     async def complete(self, request: Request) -> Reply:
-        sent = dict(self.spec.settings.parameters)
+        sent = dict(self._keywords)
         if self._takes_temperature and request.temperature is not None:
             sent["temperature"] = request.temperature
         # Copies, since sibling branches share these messages and the function may change them.

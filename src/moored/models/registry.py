@@ -1,5 +1,6 @@
 """The providers: those that are built in, and those that installed packages add."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -20,7 +21,7 @@ CHAT_COMPLETIONS = "moored.models.openai:OpenAIModel"
 class Provider:
     """What stands before the colon in a model's name."""
 
-    model: "type[Model] | str"
+    model: "Callable[[ModelSpec, Reporter], Model] | str"
     """The class, or `module:Class` to import it only when it is used."""
     base_url: str | None = None
     """The default address, for a provider that is reached over HTTP."""
@@ -28,10 +29,19 @@ class Provider:
     price_list: str | None = None
     """The provider's id in genai-prices."""
     is_free: bool = False
+    locate: str | None = None
+    """`module:function` that finds the address from a model's settings, where there is no `base_url`."""
+    states_cost: bool = False
+    """Whether each reply says what it cost, so that no price list is needed."""
 
 
 def _chat(base_url: str, key_variable: str | None = None, price_list: str | None = None) -> Provider:
     return Provider(CHAT_COMPLETIONS, base_url, key_variable, price_list)
+
+
+def _cloud(model: str, locate: str, key_variable: str, price_list: str) -> Provider:
+    module = "moored.models.clouds"
+    return Provider(f"{module}:{model}", None, key_variable, price_list, locate=f"{module}:{locate}")
 
 
 BUILT_IN = {
@@ -44,10 +54,23 @@ BUILT_IN = {
     ),
     "gemini": _chat("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY", "google"),
     "mistral": _chat("https://api.mistral.ai/v1", "MISTRAL_API_KEY", "mistral"),
-    "deepseek": _chat("https://api.deepseek.com/v1", "DEEPSEEK_API_KEY", "deepseek"),
-    "openrouter": _chat("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openrouter"),
+    "deepseek": Provider(
+        "moored.models.dialects:DeepSeekModel", "https://api.deepseek.com/v1", "DEEPSEEK_API_KEY", "deepseek"
+    ),
+    "openrouter": Provider(
+        "moored.models.dialects:OpenRouterModel",
+        "https://openrouter.ai/api/v1",
+        "OPENROUTER_API_KEY",
+        "openrouter",
+        states_cost=True,
+    ),
+    "azure": _cloud("AzureModel", "azure_address", "AZURE_OPENAI_API_KEY", "azure"),
+    "foundry": _cloud("FoundryModel", "foundry_address", "ANTHROPIC_FOUNDRY_API_KEY", "anthropic"),
+    "bedrock": _cloud("bedrock_model", "bedrock_address", "AWS_BEARER_TOKEN_BEDROCK", "aws"),
+    "vertex": _cloud("vertex_model", "vertex_address", "GOOGLE_OAUTH_ACCESS_TOKEN", "google"),
     "ollama": _chat("http://127.0.0.1:11434/v1"),
     "local": Provider("moored.models.local.model:LocalModel", is_free=True),
+    "http": Provider("moored.models.chatbot:HttpChatbot"),
     "python": Provider("moored.models.python:PythonModel"),
 }
 
@@ -81,5 +104,7 @@ def provider_named(name: str) -> Provider:
 def build_model(spec: "ModelSpec", reporter: "Reporter") -> "Model":
     """A model that has contacted nothing yet."""
     named = spec.service.model
-    model: type[Model] = resolve_name(named) if isinstance(named, str) else named
-    return model(spec, reporter)
+    model: Model = (resolve_name(named) if isinstance(named, str) else named)(spec, reporter)
+    if spec.settings.reasoning_effort and not model.takes_effort:
+        raise InputError(f"{spec.name} has no reasoning effort to set. Leave out --reasoning-effort.")
+    return model

@@ -16,6 +16,7 @@ from moored.pages.plain import printable
 
 _SECONDS_BETWEEN_LINES = 30.0
 _SECONDS_BETWEEN_REDRAWS = 0.2
+_REPLIES_TO_FORECAST_FROM = 10
 
 
 class TerminalProgress(Progress):
@@ -69,7 +70,10 @@ class TerminalProgress(Progress):
         if self._paid:
             seconds = (time.monotonic() - self._started) / self._paid * (self._planned - self._done)
             status += f", {timedelta(seconds=round(seconds))} left"
-        return f"{status}, cost {dollars(self._cost)}"
+        status += f", cost {dollars(self._cost)}"
+        if self._cost and self._paid >= _REPLIES_TO_FORECAST_FROM:  # real replies show how much it reasons
+            status += f" of about {dollars(self._cost * (1 + (self._planned - self._done) / self._paid))}"
+        return status
 
 
 @contextmanager

@@ -10,11 +10,13 @@ from pathlib import Path
 
 from moored.errors import InputError, StoppedError, import_extra
 from moored.models.base import Reply, Request
+from moored.models.credentials import Credentials
 from moored.models.endpoint import Endpoint
 from moored.models.openai import OpenAIModel
 
 DEFAULT_SLOTS = 4
 DEFAULT_CONTEXT = 4096
+MAX_SLOTS = 64
 
 
 class LocalModel(OpenAIModel):
@@ -23,6 +25,11 @@ class LocalModel(OpenAIModel):
     _process: asyncio.subprocess.Process
 
     def prepare(self) -> None:
+        if (self.spec.settings.concurrency or 0) > MAX_SLOTS:
+            raise InputError(
+                f"{self.spec.name} keeps a cache in memory for each call at once. "
+                f"Give a --concurrency of at most {MAX_SLOTS}."
+            )
         for module in ("xllamacpp", "gguf", "huggingface_hub", "ml_dtypes", "safetensors"):
             import_extra(module, extra="local", needed_for=self.spec.name)
         from moored.models.local.weights import find_weights
@@ -31,7 +38,7 @@ class LocalModel(OpenAIModel):
 
     async def open(self) -> None:
         key = secrets.token_urlsafe()
-        self.endpoint = Endpoint([f"{await self._start(key)}/v1"], key, {}, self.reporter)
+        self.endpoint = Endpoint([f"{await self._start(key)}/v1"], Credentials(key), self.reporter)
         await self.detect_llama_cpp()
 
     async def complete(self, request: Request) -> Reply:

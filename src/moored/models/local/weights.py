@@ -1,7 +1,6 @@
 """From `local:HUB_ID_OR_PATH` to a GGUF file on disk."""
 
 import hashlib
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from filelock import FileLock
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 from moored.errors import InputError, StoppedError
+from moored.files.cache import cache_folder
 from moored.models.base import Reporter
 
 _PREFERRED_QUANTISATIONS = ("q8_0", "q4_k_m")
@@ -22,6 +22,10 @@ _SOURCE_FILES = (
     "model*.safetensors",
 )
 _SHARD = re.compile(r"-\d{5}-of-\d{5}\.gguf$")
+# Beside a model lie its vision projector, its drafts for speculative decoding and its importance matrix.
+_COMPANION = re.compile(
+    r"mmproj|(^|/)(mtp|eagle\d*|dflash|draft)[-_/.]|(^|[-_./])imatrix(_\w+)?(\.gguf)?\.gguf$", re.IGNORECASE
+)
 _CONVERSION_VERSION = 1
 
 
@@ -40,10 +44,6 @@ def find_weights(target: str, reporter: Reporter) -> Path:
         )
     repository, _, quantisation = target.partition(":")
     return _remembered(target) or _download(repository, quantisation, target, reporter)
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "moored"
 
 
 def _link_for(target: str) -> Path:
@@ -91,11 +91,15 @@ def _weights_in(folder: Path, reporter: Reporter) -> Path:
 
 
 def _choose_gguf(files: Sequence[str], quantisation: str, where: str) -> str | None:
-    candidates = sorted(name for name in files if name.endswith(".gguf") and "mmproj" not in name)
-    for wanted in [quantisation.lower()] if quantisation else (*_PREFERRED_QUANTISATIONS, ""):
-        for name in candidates:
-            if wanted in name.lower():
-                return name
+    candidates = sorted(name for name in files if name.endswith(".gguf") and not _COMPANION.search(name))
+    for wanted in [quantisation] if quantisation else (*_PREFERRED_QUANTISATIONS, ""):
+        # F16 is not BF16, and Q6_K is Q6_K_L only if there is no Q6_K.
+        for ending in (r"(?![a-z0-9_])", ""):
+            pattern = re.compile(
+                rf"(?<![a-z0-9]){re.escape(wanted)}{ending}" if wanted else "", re.IGNORECASE
+            )
+            if found := [name for name in candidates if pattern.search(name)]:
+                return min(found, key=len)
     if quantisation:
         raise InputError(
             f"{where} has no GGUF file for '{quantisation}'. It has: {', '.join(candidates) or 'none'}."
