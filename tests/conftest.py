@@ -20,6 +20,8 @@ def isolated_project(tmp_path, monkeypatch):
     """Each test gets an empty folder and ledger, and none of the developer's keys."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MOORED_HOME", str(tmp_path / ".moored"))
+    for name in ("MOORED_LEDGER", "MOORED_STORE_TEXT"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setattr(sys, "path", [*sys.path])
     for provider in ("OPENAI", "ANTHROPIC", "GEMINI", "MISTRAL", "DEEPSEEK", "OPENROUTER"):
