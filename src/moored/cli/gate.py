@@ -10,7 +10,13 @@ from moored.cli.rescoring_options import rescoring, rescoring_options
 
 
 @click.command("gate")
-@click.argument("arguments", nargs=-1, metavar="[RUN] CONDITION...")
+@click.argument("arguments", nargs=-1, metavar="[RUN] [CONDITION...]")
+@click.option(
+    "--against",
+    metavar="RUN_OR_EXPORT",
+    help="Also fail when a figure is clearly worse than in this baseline.",
+)
+@click.option("--margin", metavar="SHARE", help="How much worse a figure may be and pass. [default: 0.02]")
 @click.option("--model", "models", multiple=True, metavar="MODEL", help="Test only this one. [default: all]")
 @click.option("--bound", is_flag=True, help="Test the unfavourable end of the 95% interval, not the value.")
 @click.option(
@@ -40,6 +46,8 @@ def command(
 
     Quote each condition, or the shell takes < and > for itself. A metric is a dotted name, such as
     calibration.ece, or an ending that only one name has. An unknown one gets the list.
+
+    --against takes an earlier run, or a file that `moored export` wrote, and needs no condition.
     """
     from moored.files.arguments import check_target
     from moored.files.writing import write_text
@@ -49,7 +57,7 @@ def command(
 
     files = [(path, view) for path, view in ((junit, views.junit_xml), (markdown, views.markdown)) if path]
     for path, _ in files:
-        check_target(path)
+        check_target(path, Path(rules["against"] or ""))
     with rescoring(grading) as chosen:
         gate = gate_run(arguments, models, Rules(**rules), chosen)
     for path, view in files:

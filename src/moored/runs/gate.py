@@ -1,4 +1,4 @@
-"""Holds a stored run's figures to conditions such as `ece<0.15`."""
+"""Holds a stored run's figures to conditions such as `ece<0.15`, and to a baseline."""
 
 import operator
 import re
@@ -8,13 +8,17 @@ from typing import Any
 
 from moored.conversation.stored import GateFigures, Rescoring
 from moored.errors import InputError
+from moored.files.cells import parse_number
 from moored.ledger.database import Ledger
+from moored.runs.baselines import observed_in, read_baseline, tracking_of
 from moored.runs.kinds import named_run, results_of
+from moored.runs.regression import Regression, Tolerance, hold_against
 from moored.stats.estimate import Estimate
 from moored.stats.jsonable import jsonable
 
 _SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _CONDITION = re.compile(r"\s*([^<>=]+?)\s*([<>]=?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,2})?)\s*(%?)\s*")
+DEFAULT_MARGIN = 0.02
 _HOW = "Write conditions as in 'ece<0.15', in quotes, with <, <=, > or >=."
 
 
@@ -32,6 +36,9 @@ class Rules:
     """Test the unfavourable end of the interval, not the value."""
     min_usable: float
     min_n: int
+    against: str | None = None
+    margin: str | None = None
+    """As typed, such as `0.05` or `5%`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,34 +60,76 @@ class Gate:
     run: str
     bound: bool
     checks: list[GateCheck]
+    against: Regression | None = None
+
+    @property
+    def verdicts(self) -> list[bool]:
+        """Of the conditions, and of the figures that were tested against the baseline."""
+        changes = self.against.checks if self.against else []
+        return [c.passed for c in self.checks] + [c.passed for c in changes if c.passed is not None]
 
     @property
     def passed(self) -> bool:
-        return all(check.passed for check in self.checks)
+        return all(self.verdicts)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"run": self.run, "passed": self.passed, "bound": self.bound, "checks": jsonable(self.checks)}
+        document = {
+            "run": self.run,
+            "passed": self.passed,
+            "bound": self.bound,
+            "checks": jsonable(self.checks),
+        }
+        return document | ({"against": jsonable(self.against)} if self.against else {})
 
 
 def gate_run(arguments: Sequence[str], models: Sequence[str], rules: Rules, rescoring: Rescoring) -> Gate:
     """`arguments` are conditions, after a run if the first is none. No `models` means all."""
     has_run = bool(arguments) and not re.search("[<>=]", arguments[0])
     conditions = [_parsed(text) for text in arguments[has_run:]]
-    if not conditions:
-        raise InputError(f"No condition was given. {_HOW}")
+    if not conditions and rules.against is None:
+        raise InputError(f"No condition was given, and no baseline with --against. {_HOW}")
     if not 0 <= rules.min_usable <= 1:
         raise InputError(f"--min-usable is {rules.min_usable:g}. Give a share from 0 to 1.")
+    margin = _margin(rules)
     with Ledger.open_existing() as ledger:
         run = named_run(ledger, arguments[0] if has_run else None)
-        figures = results_of(ledger, [run], rescoring).gate_figures()
-    if unknown := [name for name in models if name not in figures]:
-        raise InputError(f"{run.id} has no model '{unknown[0]}'. It has {', '.join(figures)}.")
+        # First, since a judge is paid for while the results are read.
+        baseline = read_baseline(ledger, rules.against, run, rescoring) if rules.against else None
+        results = results_of(ledger, [run], rescoring)
+        if unknown := [name for name in models if name not in results.names]:
+            raise InputError(f"{run.id} has no model '{unknown[0]}'. It has {', '.join(results.names)}.")
+        names, finished = dict.fromkeys(models or results.names), run.finished is not None
+        figures = results.gate_figures() if conditions else {}
+        observed = observed_in(run, results) if baseline else {}
     checks = [
-        _check(name, figures[name], condition, rules, finished=run.finished is not None)
-        for name in dict.fromkeys(models or figures)
+        _check(name, figures[name], condition, rules, finished=finished)
+        for name in names
         for condition in conditions
     ]
-    return Gate(run.id, rules.bound, checks)
+    if baseline is None:
+        return Gate(run.id, rules.bound, checks)
+    if silent := [name for name in names if name not in observed]:
+        raise InputError(
+            f"{run.id} has no observations of {silent[0]} yet. Repeat its command to go on with it."
+        )
+    tolerance = Tolerance(margin, rules.min_usable, finished)
+    regression = hold_against(baseline, {name: observed[name] for name in names}, tracking_of(run), tolerance)
+    if baseline.name == run.id:
+        regression.notes.append("The baseline is this very run.")
+    return Gate(run.id, rules.bound, checks, regression)
+
+
+def _margin(rules: Rules) -> float:
+    if rules.against == "":
+        raise InputError("--against is empty. Name a run, or a file that `moored export` wrote.")
+    if rules.margin is None:
+        return DEFAULT_MARGIN
+    if rules.against is None:
+        raise InputError("--margin applies to a baseline. Name one with --against.")
+    margin = parse_number(rules.margin, at_most=1)
+    if margin is None or not 0 <= margin < 1:
+        raise InputError(f"--margin is {rules.margin}. Give a share below 1, such as 0.05 or 5%.")
+    return margin
 
 
 def _parsed(text: str) -> Condition:

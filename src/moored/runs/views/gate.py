@@ -1,6 +1,7 @@
 """A gate's outcome for the terminal, JSON, JUnit XML and Markdown."""
 
 import re
+from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from rich.console import RenderableType
@@ -9,8 +10,10 @@ from moored.pages.numbers import Unit
 from moored.pages.plain import printable
 from moored.pages.terminal import TONES, table, text
 from moored.runs.gate import Gate
+from moored.runs.regression import FigureChange
 
 _precise = Unit(1, "z.3f")
+_signed = Unit(1, "+z.3f")
 
 
 def gate_summary(gate: Gate) -> list[RenderableType]:
@@ -21,11 +24,20 @@ def gate_summary(gate: Gate) -> list[RenderableType]:
         )
         for check in gate.checks
     ]
-    return [table(["", "Model", "Condition", "Figure", ""], rows), "", _verdict(gate), _what_was_tested(gate)]
+    tables: list[RenderableType] = [table(["", "Model", "Condition", "Figure", ""], rows), ""] if rows else []
+    if gate.against:
+        marks = {True: text("pass", TONES["good"]), False: text("FAIL", TONES["bad"]), None: text("skip")}
+        changes = [
+            (marks[c.passed], c.model, c.metric, *_sides(c), c.reason or "") for c in gate.against.checks
+        ]
+        tables += [table(["", "Model", "Figure", "Before", "After", "Change", ""], changes), ""]
+    notes = gate.against.notes if gate.against else []
+    return [*tables, *map(text, (_verdict(gate), *_what_was_tested(gate), *notes))]
 
 
 def junit_xml(gate: Gate) -> str:
-    counts = {"tests": str(len(gate.checks)), "failures": str(sum(not c.passed for c in gate.checks))}
+    changes = gate.against.checks if gate.against else []
+    counts = {"tests": str(len(gate.checks) + len(changes)), "failures": str(gate.verdicts.count(False))}
     suites = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(suites, "testsuite", counts, name=f"moored gate {gate.run}", errors="0")
     for check in gate.checks:
@@ -35,7 +47,17 @@ def junit_xml(gate: Gate) -> str:
         figure = _xml(f"{check.metric} is {_precise(check.estimate)}, n = {check.estimate.n}.")
         if check.reason:
             ElementTree.SubElement(case, "failure", message=_xml(check.reason)).text = figure
-        ElementTree.SubElement(case, "system-out").text = f"{figure} {_what_was_tested(gate)}"
+        ElementTree.SubElement(case, "system-out").text = f"{figure} {_what_was_tested(gate)[0]}"
+    for change in changes:
+        name = _xml(f"{change.metric} is no worse")
+        case = ElementTree.SubElement(suite, "testcase", classname=_xml(change.model), name=name)
+        if not change.passed:
+            ElementTree.SubElement(
+                case, "skipped" if change.passed is None else "failure", message=change.reason or ""
+            )
+        ElementTree.SubElement(case, "system-out").text = "Before {}, after {}, change {}.".format(
+            *_sides(change)
+        )
     ElementTree.indent(suites)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(suites, encoding="unicode")}\n'
 
@@ -49,20 +71,49 @@ def markdown(gate: Gate) -> str:
         )
         for check in gate.checks
     ]
-    header = [("Result", "Model", "Condition", "Figure (95% interval)", "n", "Why"), ("---",) * 6]
-    lines = [f"| {' | '.join(cells)} |" for cells in (*header, *rows)]
-    return "\n".join([f"### {_verdict(gate)}", "", *lines, "", _what_was_tested(gate), ""])
+    lines = _table(("Result", "Model", "Condition", "Figure (95% interval)", "n", "Why"), rows)
+    notes = []
+    if gate.against:
+        marks = {True: "✅ pass", False: "❌ fail", None: "not tested"}
+        changes = [
+            (marks[c.passed], _code(c.model), _code(c.metric), *_sides(c), c.reason or "")
+            for c in sorted(gate.against.checks, key=lambda c: c.passed is not False)
+        ]
+        header = ("Result", "Model", "Figure", "Before", "After", "Change (95% interval)", "Why")
+        lines += [f"Against {_code(gate.against.baseline)}:", "", *_table(header, changes)]
+        notes = ["", *(f"- {_code(note)}" for note in gate.against.notes)]
+    return "\n".join([f"### {_verdict(gate)}", "", *lines, " ".join(_what_was_tested(gate)), *notes, ""])
+
+
+def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> list[str]:
+    lines = [f"| {' | '.join(cells)} |" for cells in (header, ("---",) * len(header), *rows)]
+    return [*lines, ""] if rows else []
+
+
+def _sides(change: FigureChange) -> tuple[str, str, str]:
+    before, after = (
+        "none" if e.value is None else _precise.value(e.value) for e in (change.before, change.after)
+    )
+    return before, after, "" if change.change.value is None else _signed(change.change)
 
 
 def _verdict(gate: Gate) -> str:
-    met = f"{sum(check.passed for check in gate.checks)} of {len(gate.checks)} checks met"
+    met = f"{sum(gate.verdicts)} of {len(gate.verdicts)} checks met"
     return f"Gate {'passed' if gate.passed else 'failed'}: {met} on {gate.run}."
 
 
-def _what_was_tested(gate: Gate) -> str:
-    if gate.bound:
-        return "The unfavourable end of each 95% interval was tested. Without --bound, the value is."
-    return "Point values were tested. With --bound, the whole 95% interval must meet the condition."
+def _what_was_tested(gate: Gate) -> list[str]:
+    sentences = []
+    if gate.checks and gate.bound:
+        sentences += ["The unfavourable end of each 95% interval was tested. Without --bound, the value is."]
+    elif gate.checks:
+        sentences += [
+            "Point values were tested. With --bound, the whole 95% interval must meet the condition."
+        ]
+    if gate.against:
+        margin = f"{gate.against.margin:g}"
+        sentences += [f"A figure fails when it is worse by over {margin}, and by more than chance explains."]
+    return sentences
 
 
 def _xml(content: str) -> str:
