@@ -29,10 +29,10 @@ def report_path(name: str) -> Path:
 
 
 def ensure_home(start: Path | None = None) -> Path:
-    """`home_path`, created on first use."""
+    """`home_path`, created on first use for its owner alone."""
     home = home_path(start)
     try:
-        home.mkdir(parents=True, exist_ok=True)
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
         # A folder that already holds the user's own files must not vanish from their git status.
         if not any(home.iterdir()):
             (home / ".gitignore").write_text("*\n", encoding="utf-8")

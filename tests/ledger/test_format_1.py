@@ -1,24 +1,21 @@
-"""A ledger as the first release wrote it, with a record of each product."""
+"""A ledger as the first release wrote it, with a record of each product: migrated, and copied."""
 
 import json
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-DUMP = Path(__file__).with_name("format_1.sql")
+from tests.ledger.databases import write_format_1
 
 
 @pytest.fixture(autouse=True)
-def format_1_ledger(isolated_project, tmp_path):
-    subprocess.run(["git", "init", "-q"], check=True)
-    (tmp_path / ".moored").mkdir()
-    with closing(sqlite3.connect(tmp_path / ".moored" / "ledger.db")) as connection:
-        script = DUMP.read_text(encoding="utf-8")
-        connection.executescript(script.replace("{checkout}", str(tmp_path.resolve())))
+def format_1_ledger(isolated_project, tmp_path, either_database, json_of):
+    path = write_format_1(tmp_path)
+    if either_database:
+        json_of("ledger", "copy", either_database)
+        path.unlink()
 
 
 def test_its_runs_are_listed(json_of):

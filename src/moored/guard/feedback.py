@@ -1,5 +1,6 @@
 """The self-model: real outcomes, the record by topic that they add to, and drift."""
 
+import getpass
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -12,12 +13,22 @@ from moored.guard.assessment import TopicRecord
 from moored.guard.fitted import FittedGuard
 from moored.guard.query import topic_name
 from moored.ledger.database import Ledger
-from moored.ledger.guard import latest_predictions, outcomes_by_topic, store_outcome
+from moored.ledger.feedback import (
+    LONGEST_TOPIC,
+    Answerer,
+    answerer_of,
+    store_feedback,
+    tallies,
+    tally,
+    withdraw_feedback,
+)
+from moored.ledger.guard import latest_predictions
 from moored.stats.jsonable import jsonable
 
 _WINDOWS = (25, 200)
 """The short one sees a sudden fall, and the long one a slow slide."""
 _FEWEST_OUTCOMES = 10
+_TOPICS_SHOWN = 100
 _SMALLEST_GAP = 0.1
 _ALPHA = 0.001
 """Strict, because the test is repeated after every outcome."""
@@ -45,37 +56,59 @@ class Feedback:
     topics: tuple[TopicRecord, ...]
     """From feedback alone. The first is all topics together."""
     drift: Drift | None
+    sender: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `moored feedback --json` prints."""
         return {**jsonable(self), "warnings": [self.drift.warning] if self.drift else []}
 
 
-def record_outcome(ledger: Ledger, answer_id: str, correct: bool, topic: str | None = None) -> Feedback:
+def record_outcome(
+    ledger: Ledger, answer_id: str, correct: bool, topic: str | None = None, sender: str | None = None
+) -> Feedback:
+    """Without a `sender`, it is recorded as from the user who is logged in."""
     if not isinstance(correct, bool):
         raise InputError(
-            f"The outcome is {correct!r}. Give true for a right answer or false for a wrong one."
+            f"The outcome is {excerpt(repr(correct))}. Give true for a right answer or false for a wrong one."
         )
-    if not isinstance(answer_id, str) or not isinstance(topic, str | None):
-        raise InputError("The id and the topic must be text. Pass the id that came with the answer.")
-    answer = store_outcome(ledger, storable(answer_id.strip()), correct, topic_name(topic))
-    if answer is None:
-        raise InputError(
-            f"No answer has the id {excerpt(answer_id)} in {ledger.path}. "
-            "Pass the id that came with the answer, in the same project or with the same MOORED_HOME."
-        )
-    tallies = outcomes_by_topic(ledger, answer.model)
-    named = [TopicRecord(name, *tally) for name, tally in tallies.items() if name]
-    overall = TopicRecord(None, *map(sum, zip(*tallies.values(), strict=True)))
-    drift = find_drift(ledger, answer.guard) if answer.guard else None
-    return Feedback(answer.id, answer.model, correct, (overall, *named), drift)
+    topic = topic_name(short_text(topic, "topic"))
+    answer_id, sender = short_text(answer_id, "id") or "", short_text(sender, "sender") or _local_user()
+    answerer = _answerer(ledger, answer_id)
+    store_feedback(ledger, answer_id, sender, correct, topic)
+    topics = tuple(
+        TopicRecord(name, *each) for name, each in tallies(ledger, answerer.model, _TOPICS_SHOWN).items()
+    )
+    drift = find_drift(ledger, answerer.guard) if answerer.guard else None
+    return Feedback(answer_id, answerer.model, correct, topics, drift, sender)
+
+
+def withdraw(ledger: Ledger, answer_id: str | None, sender: str | None) -> int:
+    """The feedback on one answer, from one sender, or both. Says how much there was."""
+    answer_id, sender = short_text(answer_id, "id"), short_text(sender, "sender")
+    if not (answer_id or sender):
+        raise InputError("Say whose feedback to withdraw: give an answer's id, a sender, or both.")
+    if answer_id:
+        _answerer(ledger, answer_id)
+    return withdraw_feedback(ledger, answer_id, sender)
+
+
+def short_text(value: object, name: str) -> str | None:
+    """Ids, topics and senders are indexed, and shown to others."""
+    if not isinstance(value, str | None):
+        raise InputError(f"The {name} must be text.")
+    if value and len(value) > LONGEST_TOPIC:
+        raise InputError(f"The {name} has {len(value):,} characters, and may have up to {LONGEST_TOPIC}.")
+    return storable(value or "").strip() or None
 
 
 def topic_record(ledger: Ledger, model: str, guard: FittedGuard | None, topic: str | None) -> TopicRecord:
+    return with_fitted_items(tally(ledger, model, topic), guard, topic)
+
+
+def with_fitted_items(feedback: tuple[int, int], guard: FittedGuard | None, topic: str | None) -> TopicRecord:
     """The fit's items and all feedback together."""
-    tallies = [*outcomes_by_topic(ledger, model).items(), *(guard.topics.items() if guard else ())]
-    chosen = [tally for name, tally in tallies if topic in (None, name)]
-    return TopicRecord(topic, sum(right for right, _ in chosen), sum(count for _, count in chosen))
+    fitted = [each for name, each in (guard.topics.items() if guard else ()) if topic in (None, name)]
+    return TopicRecord(topic, *map(sum, zip(feedback, *fitted, strict=True)))
 
 
 def find_drift(ledger: Ledger, guard_id: str) -> Drift | None:
@@ -88,3 +121,19 @@ def find_drift(ledger: Ledger, guard_id: str) -> Drift | None:
         if tail < _ALPHA and abs(right / count - expected) >= _SMALLEST_GAP:
             return Drift(count, expected, right / count)
     return None
+
+
+def _answerer(ledger: Ledger, answer_id: str) -> Answerer:
+    if answerer := answerer_of(ledger, answer_id):
+        return answerer
+    raise InputError(
+        f"No answer has the id {excerpt(answer_id)} in {ledger}. Pass the id that came with the answer, "
+        "with the same project, MOORED_HOME or MOORED_LEDGER."
+    )
+
+
+def _local_user() -> str:
+    try:
+        return storable(getpass.getuser())
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

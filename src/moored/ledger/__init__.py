@@ -1,1 +1,1 @@
-"""The SQLite ledger. All SQL lives here."""
+"""The ledger, in SQLite or PostgreSQL. All SQL lives here."""

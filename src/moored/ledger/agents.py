@@ -1,17 +1,24 @@
-"""Records of coding agents' work, their notes, and the cache of evidence."""
+"""Records of coding agents' work, their notes, and the cache of evidence.
+
+Work is recorded in the machine's own file, beside its snapshots. A team's ledger is sent the results.
+"""
 
 import json
-import sqlite3
+import os
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from moored.errors import MooredError
 from moored.ledger.agent_documents import PostflightResult, Stated, WorkState
-from moored.ledger.database import Ledger
+from moored.ledger.database import Ledger, Row, shared_address
 
 CACHED_RUNS = 100
 # An open record that has been quiet for this long was abandoned, and shares the checkout with nobody.
 ABANDONED_SECONDS = 6 * 3600
+_OWN_WORDS = ("reasoning",)
+_NOT_STORED = "(not stored)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,26 +70,29 @@ def start_record(
     active: bool = True,
 ) -> WorkRecord:
     now = time.time()
-    cursor = ledger.execute(
-        "INSERT INTO agent_records (checkout, agent, session, by_hook, base_kind, base_tree, started_at,"
-        " active_at, preflight, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    uid = os.urandom(12).hex()
+    ledger.execute(
+        "INSERT INTO agent_records (uid, checkout, agent, session, by_hook, base_kind, base_tree, started_at,"
+        " active_at, preflight, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
+            uid,
             *_key(worker),
             base_kind,
             base_tree,
             now,
             now if active else None,
-            json.dumps(preflight or {}),
+            _document(ledger, preflight or {}),
             json.dumps(state or {}),
         ),
     )
-    return _records(ledger, "id = ?", (cursor.lastrowid,))[0]
+    return _records(ledger, "uid = ?", (uid,))[0]
 
 
 def update_record(ledger: Ledger, record: WorkRecord) -> None:
     ledger.execute(
         "UPDATE agent_records SET base_kind = ?, base_tree = ?, started_at = ?, active_at = ?,"
-        " finished_at = ?, after_tree = ?, after_head = ?, preflight = ?, state = ?, result = ? WHERE id = ?",
+        " finished_at = ?, after_tree = ?, after_head = ?, preflight = ?, state = ?, result = ?,"
+        " revision = revision + 1 WHERE id = ?",
         (
             record.base_kind,
             record.base_tree,
@@ -91,9 +101,9 @@ def update_record(ledger: Ledger, record: WorkRecord) -> None:
             record.finished_at,
             record.after_tree,
             record.after_head,
-            json.dumps(record.preflight),
+            _document(ledger, record.preflight),
             json.dumps(record.state),
-            None if record.result is None else json.dumps(record.result),
+            None if record.result is None else _document(ledger, record.result),
             record.id,
         ),
     )
@@ -121,19 +131,38 @@ def records_active_since(ledger: Ledger, checkout: str, since: float) -> list[Wo
 
 def judged_records(ledger: Ledger, agent: str | None, limit: int) -> list[WorkRecord]:
     """The newest records that have a result, oldest first."""
-    where = "result IS NOT NULL AND (? IS NULL OR agent = ?) ORDER BY active_at DESC, id DESC LIMIT ?"
-    return _records(ledger, where, (agent, agent, limit))[::-1]
+    where = "result IS NOT NULL AND agent = coalesce(?, agent)"
+    return _records(ledger, f"{where} ORDER BY active_at DESC NULLS LAST, id DESC LIMIT ?", (agent, limit))[
+        ::-1
+    ]
+
+
+def share_records(ledger: Ledger) -> str | None:
+    """Send the results that it lacks to the team's ledger, if there is one. A failure gives a warning."""
+    if not (address := shared_address()):
+        return None
+    from moored.ledger.copying import send_records
+
+    try:
+        send_records(ledger, address)
+    except MooredError as error:
+        return f"This result is stored here, and will be sent to the team's ledger with the next. {error}"
+    return None
 
 
 def add_note(ledger: Ledger, record_id: int, kind: str, text: str) -> int:
-    cursor = ledger.execute(
-        "INSERT INTO agent_notes (record_id, kind, text) VALUES (?, ?, ?)", (record_id, kind, text)
+    note_id = ledger.insert(
+        "INSERT INTO agent_notes (record_id, record_uid, kind, text)"
+        " VALUES (?, (SELECT uid FROM agent_records WHERE id = ?), ?, ?)",
+        (record_id, record_id, kind, _words(ledger, text)),
     )
-    return cursor.lastrowid or 0
+    return note_id or 0
 
 
 def resolve_note(ledger: Ledger, note_id: int, resolution: str) -> None:
-    ledger.execute("UPDATE agent_notes SET resolution = ? WHERE id = ?", (resolution, note_id))
+    ledger.execute(
+        "UPDATE agent_notes SET resolution = ? WHERE id = ?", (_words(ledger, resolution), note_id)
+    )
 
 
 def notes_of(ledger: Ledger, record: WorkRecord) -> list[Note]:
@@ -155,7 +184,8 @@ def cache_evidence(ledger: Ledger, entries: dict[str, Any]) -> None:
     with ledger.transaction():
         for key, evidence in entries.items():
             ledger.execute(
-                "INSERT OR REPLACE INTO agent_evidence VALUES (?, ?, ?)",
+                "INSERT INTO agent_evidence (key, stored_at, evidence) VALUES (?, ?, ?) ON CONFLICT (key)"
+                " DO UPDATE SET stored_at = excluded.stored_at, evidence = excluded.evidence",
                 (key, time.time(), json.dumps(evidence)),
             )
         ledger.execute(
@@ -163,6 +193,14 @@ def cache_evidence(ledger: Ledger, entries: dict[str, Any]) -> None:
             " (SELECT key FROM agent_evidence ORDER BY stored_at DESC LIMIT ?)",
             (CACHED_RUNS,),
         )
+
+
+def _words(ledger: Ledger, text: str) -> str:
+    return text if ledger.stores_text or not text else _NOT_STORED
+
+
+def _document(ledger: Ledger, document: Mapping[str, Any]) -> str:
+    return json.dumps({key: _words(ledger, v) if key in _OWN_WORDS else v for key, v in document.items()})
 
 
 def _key(worker: Worker) -> tuple[str, str, str, bool]:
@@ -173,7 +211,7 @@ def _records(ledger: Ledger, where: str, values: tuple[Any, ...]) -> list[WorkRe
     return [_record(row) for row in ledger.rows(f"SELECT * FROM agent_records WHERE {where}", values)]
 
 
-def _record(row: sqlite3.Row) -> WorkRecord:
+def _record(row: Row) -> WorkRecord:
     return WorkRecord(
         id=row["id"],
         worker=Worker(row["checkout"], row["agent"], row["session"], bool(row["by_hook"])),

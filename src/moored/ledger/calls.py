@@ -1,14 +1,16 @@
 """Calls: every request as sent and every reply as received."""
 
 import json
-import sqlite3
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
-from moored.ledger.database import Ledger
+from moored.ledger.database import Ledger, Row
+from moored.ledger.runs import ANSWERS_KIND, now
+from moored.ledger.tables import TABLES, marks
 from moored.models.base import Message, Reply, Usage
 from moored.outcome import Outcome
 
@@ -17,6 +19,9 @@ _COLUMNS = (
     "input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
 )
 _OF_SPEAKER = "run = ? AND role = ? AND model = ?"
+AT_PLACE = f"{_OF_SPEAKER} AND thread = ? AND key = ?"
+_TEXT = TABLES["calls"].text
+_VARYING = ("seed", "id_slot")
 
 
 class Role(StrEnum):
@@ -55,34 +60,74 @@ class Call:
         return self.messages[-1]["content"]
 
 
-def store_call(
-    ledger: Ledger,
-    speaker: Speaker,
-    *,
-    thread: str,
-    key: str,
-    step: str,
-    parent: int | None,
-    messages: Sequence[Message],
-    reply: Reply,
-    cost: float | None,
-    seconds: float,
-) -> Call:
-    """Commit one call. Only a call that errored before is ever stored again, and it has no children."""
-    usage = reply.usage
-    cursor = ledger.execute(
-        "INSERT OR REPLACE INTO calls (run, role, model, thread, key, step, parent, outcome, input_tokens, "
-        "output_tokens, cache_read_tokens, cache_write_tokens, cost, seconds, detail, text, messages, "
-        f"logprobs, sent, reasoning, raw) VALUES ({', '.join('?' * 21)})",
-        [
-            *(speaker.run, speaker.role, speaker.model, thread, key, step, parent, reply.outcome),
-            *(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens),
-            *(cost, seconds, reply.detail, reply.text, json.dumps(messages)),
-            json.dumps(reply.logprobs) if reply.logprobs else None,
-            *(json.dumps(reply.sent, default=str), reply.reasoning, reply.raw),
-        ],
+class NewCall(TypedDict):
+    thread: str
+    key: str
+    step: str
+    parent: int | None
+    messages: Sequence[Message]
+    reply: Reply
+    cost: float | None
+    seconds: float
+
+
+def insert_call(parent: str) -> str:
+    """The statement that stores a call, given the SQL for its parent's id."""
+    return (
+        "INSERT INTO calls (run, role, model, thread, key, parent, step, outcome, cost, seconds, asked, "
+        f"input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, {', '.join(_TEXT)}) "
+        f"VALUES ({marks(5)}, {parent}, {marks(9 + len(_TEXT))}) "
+        "ON CONFLICT (run, role, model, thread, key) DO NOTHING"
     )
-    return Call(cursor.lastrowid or 0, thread, key, step, parent, messages, reply)
+
+
+_INSERT = insert_call("?")
+
+
+def store_call(ledger: Ledger, speaker: Speaker, **call: Unpack[NewCall]) -> Call:
+    """Commit one call. Only a call that errored before is ever stored again, and it has no children."""
+    place = [speaker.run, speaker.role, speaker.model, call["thread"], call["key"]]
+    values = [*place, call["parent"], *call_values(ledger, speaker, call)]
+    call_id = ledger.insert(_INSERT, values)
+    if call_id is None:
+        with ledger.transaction():
+            ledger.execute(f"DELETE FROM calls WHERE {AT_PLACE}", place)
+            call_id = ledger.insert(_INSERT, values)
+    return stored_as(call_id or 0, call)
+
+
+def stored_as(call_id: int, call: NewCall) -> Call:
+    return Call(
+        call_id, call["thread"], call["key"], call["step"], call["parent"], call["messages"], call["reply"]
+    )
+
+
+def call_values(ledger: Ledger, speaker: Speaker, call: NewCall) -> list[Any]:
+    """Those that follow the place and the parent in `insert_call`."""
+    reply, usage = call["reply"], call["reply"].usage
+    asked = now() if speaker.run.startswith(f"{ANSWERS_KIND}-") else None
+    figures = [
+        *(call["step"], reply.outcome, call["cost"], call["seconds"], asked),
+        *(usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens),
+    ]
+    if not ledger.stores_text:
+        return [*figures, *_TEXT.values()]
+    logprobs = json.dumps(reply.logprobs) if reply.logprobs else None
+    messages, sent = json.dumps(call["messages"]), json.dumps(reply.sent, default=str)
+    return [*figures, reply.detail, reply.text, messages, logprobs, sent, reply.reasoning, reply.raw]
+
+
+class CallLog:
+    """Where a conversation finds its stored calls, and stores new ones."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+
+    def thread_calls(self, speaker: Speaker, thread: str) -> list[Call]:
+        return thread_calls(self.ledger, speaker, thread)
+
+    def store_call(self, speaker: Speaker, **call: Unpack[NewCall]) -> Call:
+        return store_call(self.ledger, speaker, **call)
 
 
 def thread_calls(ledger: Ledger, speaker: Speaker, thread: str) -> list[Call]:
@@ -95,7 +140,7 @@ def thread_calls(ledger: Ledger, speaker: Speaker, thread: str) -> list[Call]:
 
 def threads(ledger: Ledger, speaker: Speaker) -> Iterator[list[Call]]:
     """The calls of each thread in turn, parents first, without holding the whole run in memory."""
-    rows = ledger.rows(
+    rows = ledger.stream(
         f"SELECT {_COLUMNS} FROM calls WHERE {_OF_SPEAKER} ORDER BY thread",
         [speaker.run, speaker.role, speaker.model],
     )
@@ -105,24 +150,30 @@ def threads(ledger: Ledger, speaker: Speaker) -> Iterator[list[Call]]:
 
 def last_reply_id(ledger: Ledger, speaker: Speaker) -> int:
     """Of the latest call that did not error, or 0."""
-    (latest,) = ledger.execute(
+    ((latest,),) = ledger.rows(
         f"SELECT max(id) FROM calls WHERE {_OF_SPEAKER} AND outcome != ?",
         [speaker.run, speaker.role, speaker.model, Outcome.ERRORED],
-    ).fetchone()
+    )
     return latest or 0
 
 
 def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:
     """Each distinct set of parameters that was answered, less those that differ on every call."""
-    rows = ledger.rows(
-        "SELECT DISTINCT json_remove(sent, '$.seed', '$.id_slot') FROM calls "
-        f"WHERE {_OF_SPEAKER} AND outcome != ?",
+    rows = ledger.stream(
+        f"SELECT sent FROM calls WHERE {_OF_SPEAKER} AND outcome != ? ORDER BY thread, key",
         [speaker.run, speaker.role, speaker.model, Outcome.ERRORED],
     )
-    return [json.loads(row[0]) for row in rows]
+    # Parsing every row would take longer than all the rest of a report's reading.
+    varying = re.compile(rf'"(?:{"|".join(_VARYING)})": \d+')
+    distinct = {varying.sub("", sent): sent for (sent,) in rows}
+    parsed = [
+        {name: value for name, value in json.loads(sent).items() if name not in _VARYING}
+        for sent in distinct.values()
+    ]
+    return list({json.dumps(each): each for each in parsed}.values())
 
 
-def _call(row: sqlite3.Row) -> Call:
+def _call(row: Row) -> Call:
     call_id, thread, key, step, parent, messages, outcome, detail, text, logprobs, *tokens = row
     reply = Reply(
         text,

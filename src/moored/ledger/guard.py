@@ -1,12 +1,14 @@
 """The answers that guards assessed, and their real outcomes."""
 
 import json
-import sqlite3
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, fields, replace
-from datetime import UTC, datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import groupby
 
-from moored.ledger.database import Ledger
+from moored.ledger.database import Ledger, Row
+from moored.ledger.feedback import covers
+from moored.ledger.runs import now
+from moored.ledger.tables import TABLES, marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,46 +25,40 @@ class StoredAnswer:
     p_correct: float | None
     decision: str
     correct: bool | None = None
+    sender: str | None = None
+    """Who said whether it is correct."""
 
 
 _NAMES = [field.name for field in fields(StoredAnswer)]
-_COLUMNS = ", ".join(_NAMES)
+_FROM_FEEDBACK = ("correct", "sender")
+_STORED = [name for name in _NAMES if name not in _FROM_FEEDBACK]
+_WORDS = {name: TABLES["guard_answers"].text[name] for name in ("question", "answer")}
 
 
 def store_answer(ledger: Ledger, answer: StoredAnswer) -> None:
-    values = [json.dumps(value) if isinstance(value, Mapping) else value for value in astuple(answer)]
+    """Storing it again changes nothing."""
+    values = {name: getattr(answer, name) for name in _STORED} | {"inputs": json.dumps(answer.inputs)}
+    if not ledger.stores_text:
+        values |= _WORDS
     ledger.execute(
-        f"INSERT INTO guard_answers (asked, {_COLUMNS}) VALUES (?{', ?' * len(_NAMES)})",
-        [datetime.now(UTC).isoformat(timespec="milliseconds"), *values],
+        f"INSERT INTO guard_answers (asked, {', '.join(values)}) VALUES ({marks(1 + len(values))}) "
+        "ON CONFLICT (id) DO NOTHING",
+        [now(), *values.values()],
     )
 
 
-def store_outcome(ledger: Ledger, answer_id: str, correct: bool, topic: str | None) -> StoredAnswer | None:
-    """The answer as it now stands, or None if there is none with this id. Later feedback replaces earlier."""
-    ledger.execute(
-        "UPDATE guard_answers SET correct = ?, topic = coalesce(?, topic) WHERE id = ?",
-        [correct, topic, answer_id],
-    )
-    row = ledger.row(f"SELECT {_COLUMNS} FROM guard_answers WHERE id = ?", [answer_id])
-    return _answer(row) if row else None
-
-
-def answers_with_outcomes(ledger: Ledger, model: str) -> list[StoredAnswer]:
-    rows = ledger.rows(
-        f"SELECT {_COLUMNS} FROM guard_answers WHERE model = ? AND correct IS NOT NULL ORDER BY rowid",
+def answers_with_outcomes(ledger: Ledger, model: str, left_out: Sequence[str] = ()) -> Iterator[StoredAnswer]:
+    """Oldest first, each with the latest feedback that is not from a sender who is `left_out`."""
+    columns = ", ".join(f"f.{name}" if name in _FROM_FEEDBACK else f"a.{name}" for name in _NAMES)
+    rows = ledger.stream(
+        f"SELECT {columns} FROM guard_answers a JOIN guard_feedback f ON f.answer = a.id "
+        "WHERE a.model = ? AND a.correct IS NOT NULL AND f.correct IS NOT NULL "
+        "ORDER BY a.rowid, f.given DESC",
         [model],
     )
-    return [_answer(row) for row in rows]
-
-
-def outcomes_by_topic(ledger: Ledger, model: str) -> dict[str | None, tuple[int, int]]:
-    """How many answers were right, and of how many."""
-    rows = ledger.rows(
-        "SELECT topic, sum(correct), count(*) FROM guard_answers "
-        "WHERE model = ? AND correct IS NOT NULL GROUP BY topic",
-        [model],
-    )
-    return {topic: (right, count) for topic, right, count in rows}
+    for _, says in groupby(rows, key=lambda row: row["id"]):
+        if row := next((row for row in says if not covers(left_out, row["sender"])), None):
+            yield _answer(row)
 
 
 def latest_predictions(ledger: Ledger, guard: str, limit: int) -> list[tuple[float, bool]]:
@@ -75,6 +71,6 @@ def latest_predictions(ledger: Ledger, guard: str, limit: int) -> list[tuple[flo
     return [(predicted, bool(correct)) for predicted, correct in rows]
 
 
-def _answer(row: sqlite3.Row) -> StoredAnswer:
+def _answer(row: Row) -> StoredAnswer:
     answer = StoredAnswer(*row)
     return replace(answer, inputs=json.loads(row["inputs"]), correct=bool(row["correct"]))

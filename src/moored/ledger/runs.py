@@ -3,15 +3,16 @@
 import hashlib
 import json
 import secrets
-import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from moored.errors import InputError
-from moored.ledger.database import Ledger
+from moored.ledger.database import TEXT_VARIABLE, Ledger, Row
 
+ANSWERS_KIND = "ask"
+"""Of the runs that guards add their answers to, for as long as they serve."""
 _COLUMNS = "id, kind, started, finished, command, models, versions"
 
 
@@ -37,15 +38,21 @@ def begin_run(
     versions: Mapping[str, str],
 ) -> tuple[Run, bool]:
     """The unfinished run with this design, or else a new one, and whether it is being resumed."""
+    if not ledger.stores_text and kind != ANSWERS_KIND:
+        raise InputError(
+            f"`moored {kind}` reads its questions and replies back from the ledger, and {TEXT_VARIABLE} "
+            f"forbids storing them. Run it with {TEXT_VARIABLE}=true, then use `moored ledger forget`."
+        )
     text = json.dumps(design)
     fingerprint = _fingerprint(kind, text)
     with ledger.transaction():
         unfinished = ledger.row(
-            f"SELECT {_COLUMNS} FROM runs WHERE fingerprint = ? AND finished IS NULL", [fingerprint]
+            f"SELECT {_COLUMNS} FROM runs WHERE fingerprint = ? AND finished IS NULL ORDER BY rowid",
+            [fingerprint],
         )
         if unfinished:
             return _run(unfinished), True
-        run = Run(f"{kind}-{secrets.token_hex(4)}", kind, _now(), None, command, tuple(models), versions)
+        run = Run(f"{kind}-{secrets.token_hex(4)}", kind, now(), None, command, tuple(models), versions)
         ledger.execute(
             "INSERT INTO runs (id, kind, fingerprint, started, command, models, versions, design) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -71,12 +78,14 @@ def replace_design(ledger: Ledger, run_id: str, kind: str, design: Mapping[str, 
 
 
 def finish_run(ledger: Ledger, run_id: str) -> None:
-    ledger.execute("UPDATE runs SET finished = ? WHERE id = ?", [_now(), run_id])
+    ledger.execute("UPDATE runs SET finished = ? WHERE id = ?", [now(), run_id])
 
 
 def list_runs(ledger: Ledger) -> list[Run]:
     """Newest first."""
-    return [_run(row) for row in ledger.rows(f"SELECT {_COLUMNS} FROM runs ORDER BY rowid DESC")]
+    return [
+        _run(row) for row in ledger.rows(f"SELECT {_COLUMNS} FROM runs ORDER BY started DESC, rowid DESC")
+    ]
 
 
 def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ()) -> Run:
@@ -90,9 +99,7 @@ def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ()) -
         raise InputError(f"{other.id} is a run of `moored {other.kind}`. Name one of {' or '.join(kinds)}.")
     runs = [run for run in listed if run.kind in kinds]
     if not runs:
-        raise InputError(
-            f"{ledger.path} holds no run yet. Make one with `moored {kinds[0]}`, or set MOORED_HOME."
-        )
+        raise InputError(f"{ledger} holds no run yet. Make one with `moored {kinds[0]}`, or set MOORED_HOME.")
     if reference in (None, "latest"):
         return max(runs, key=lambda run: run.finished or run.started)
     matches = [run for run in runs if reference and f"-{reference}" in f"-{run.id}"]
@@ -105,15 +112,17 @@ def find_run(ledger: Ledger, reference: str | None, kinds: Sequence[str] = ()) -
 def latest_run(ledger: Ledger, kind: str, design: Mapping[str, Any]) -> Run | None:
     """The newest run with this design, finished or not."""
     row = ledger.row(
-        "SELECT id FROM runs WHERE kind = ? AND design = ? ORDER BY rowid DESC", [kind, json.dumps(design)]
+        f"SELECT {_COLUMNS} FROM runs WHERE fingerprint = ? ORDER BY rowid DESC LIMIT 1",
+        [_fingerprint(kind, json.dumps(design))],
     )
-    return find_run(ledger, row["id"], [kind]) if row else None
+    return _run(row) if row else None
 
 
 def load_design(ledger: Ledger, run_id: str) -> dict[str, Any]:
-    design: dict[str, Any] = json.loads(
-        ledger.execute("SELECT design FROM runs WHERE id = ?", [run_id]).fetchone()[0]
-    )
+    row = ledger.row("SELECT design FROM runs WHERE id = ?", [run_id])
+    if row is None:
+        raise InputError(f"{run_id} has just been forgotten. `moored runs` lists the others.")
+    design: dict[str, Any] = json.loads(row[0])
     return design
 
 
@@ -121,9 +130,9 @@ def _fingerprint(kind: str, design: str) -> str:
     return hashlib.sha256(f"{kind}{design}".encode()).hexdigest()
 
 
-def _run(row: sqlite3.Row) -> Run:
+def _run(row: Row) -> Run:
     return Run(**{**row, "models": tuple(json.loads(row["models"])), "versions": json.loads(row["versions"])})
 
 
-def _now() -> str:
+def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")

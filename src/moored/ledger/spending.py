@@ -32,13 +32,17 @@ class Expense:
 
 
 def spending(ledger: Ledger, run_id: str) -> list[Spending]:
-    rows = ledger.rows(f"SELECT role, model, {_SUMS} FROM calls WHERE run = ? GROUP BY role, model", [run_id])
+    rows = ledger.rows(
+        f"SELECT role, model, {_SUMS} FROM calls WHERE run = ? GROUP BY role, model ORDER BY role, model",
+        [run_id],
+    )
     return [Spending(Role(row[0]), row[1], row[2], Usage(*row[3:7]), row[7]) for row in rows]
 
 
 def spending_by_thread(ledger: Ledger, speaker: Speaker) -> Iterator[tuple[str, Spending]]:
     rows = ledger.rows(
-        f"SELECT thread, {_SUMS} FROM calls WHERE run = ? AND role = ? AND model = ? GROUP BY thread",
+        f"SELECT thread, {_SUMS} FROM calls WHERE run = ? AND role = ? AND model = ? "
+        "GROUP BY thread ORDER BY thread",
         [speaker.run, speaker.role, speaker.model],
     )
     return ((row[0], Spending(speaker.role, speaker.model, row[1], Usage(*row[2:6]), row[6])) for row in rows)
