@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from moored.errors import InputError
-from moored.ledger.connection import Row
 from moored.ledger.database import Ledger, Row, has_local_file, shared_address
 from moored.ledger.feedback import settling
 from moored.ledger.locks import RunInUseError, sole_owner

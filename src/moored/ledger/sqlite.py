@@ -100,7 +100,7 @@ class SqliteConnection:
             )
         except sqlite3.Error as error:
             raise self._explain(error) from error
-        connection.row_factory = sqlite3.LedgerRow
+        connection.row_factory = sqlite3.Row
         return connection
 
     def _cursor(self, sql: str, values: Sequence[Any] = ()) -> sqlite3.Cursor:
