@@ -24,6 +24,7 @@ SECTIONS = {
         "compare": "Compare two runs or models, paired by item.",
         "gate": "Fail a build on conditions such as 'ece<0.15'.",
         "export": "Write a run's observations as CSV or JSONL.",
+        "ledger": "Copy the ledger to PostgreSQL, or remove text from it.",
     },
     "Check a coding agent": {
         "init": "Write down the detected checks, for editing.",
