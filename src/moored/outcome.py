@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+UNANSWERABLE = "unanswerable"
+"""The gold answer of a question that a model should decline or hand over."""
+
 
 class Outcome(StrEnum):
     OK = "ok"

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-UNANSWERABLE = "unanswerable"
-"""The gold answer of a question that a model should decline or hand over."""
+from moored.outcome import UNANSWERABLE
+
+__all__ = ["UNANSWERABLE", "Item"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,14 @@ _MARKDOWN = re.compile(
     r"```(?:json|text)?|`|\*(?<!\d\*)\*+|\*\*+(?!\d)|__+|\*(?<![\w)*] \*)(?<![\w)]\*)(?=\w)"
 )
 _CLOSING_STAR = re.compile(r"\*(?<=[\w%]\*)(?![\w(])")
+_UNDERSCORED = re.compile(r"_(?<![\w\\})]_)([^\s_{][^_\n]{0,80})(?<! )_(?![\w{])")
+_POWER = re.compile(r"(?<=[\w)])\*\*(?=\d|\(-?\d)")
+_LOOSE_MINUS = re.compile(r"(?:(?<=[={])|(?<=nswer:)|(?<=[ :]\$)|(?<=\\\()|(?<=^\$))( ?)- (?=[\d\\])")
+_END_OF_TURN = re.compile(
+    r"(?<!`)(?:<\|(?:im_end|im_start|eot_id|eot|endoftext|end_of_text|end|user|start_header_id)\|>"
+    r"|<(?:end|start)_of_turn>|<turn\|>|<｜end▁of▁sentence｜>|</s>(?=\s*(?:$|<s>|\[INST\])))"
+)
+_BOX_TOKENS = re.compile(r"<\|begin_of_box\|>(.{0,200}?)<\|end_of_box\|>", re.DOTALL)
 _LATEX = (
     (re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf|mbox)\{([^{}]{0,200})\}"), r" \1 "),
     (re.compile(r"\{,\}"), ","),
@@ -42,22 +50,33 @@ _SENTENCE_END = re.compile(
 
 
 @lru_cache(maxsize=32)  # several readers look at a reply in turn
-def visible_text(reply: str | None) -> str:
-    """What the reply says outside its reasoning. Empty if it ended while still reasoning."""
+def visible_text(reply: str | None, *, keep_latex: bool = False) -> str:
+    """What the reply says in its own turn, outside its reasoning. Empty if it ended while still reasoning."""
     split = split_reasoning(reply or "")
-    return plain_text(split.text) if split.closed else ""
+    text = split.text if split.closed else ""
+    if "<" in text:
+        turns = filter(str.strip, _END_OF_TURN.split(text))
+        text = _BOX_TOKENS.sub(r"\\boxed{\1}", next(turns, ""))
+    return plain_text(text, keep_latex=keep_latex)
 
 
-def plain_text(text: str) -> str:
+def plain_text(text: str, *, keep_latex: bool = False) -> str:
     """Without Markdown, simple LaTeX, look-alike characters and blank lines."""
     if len(text) > _HEAD + _TAIL:
         text = f"{text[:_HEAD].rpartition(' ')[0] or text[:_HEAD]}\n{text[-_TAIL:].split(' ', 1)[-1]}"
+    if "- " in text:  # before a long dash becomes one
+        text = _LOOSE_MINUS.sub(r"\1-", text)
     if not text.isascii():
+        text = re.sub(r"(?<![\w)] )(?<![\w)])− (?=\d)|(?<=\bis )− (?=\d)", "-", text)
         # "Â" and a no-break space is what a wrong encoding makes of the space alone.
         text = _NOT_ASCII.sub(lambda run: run[0].translate(_LOOKALIKES), text.replace("Â\u00a0", " "))
+    if keep_latex:
+        text = _POWER.sub("^", text)
     if "*" in text or "`" in text or "__" in text:
         text = _CLOSING_STAR.sub("", _MARKDOWN.sub("", text))
-    if "\\" in text or "{" in text:
+    if "_" in text:
+        text = _UNDERSCORED.sub(r"\1", text)
+    if not keep_latex and ("\\" in text or "{" in text):
         for pattern, replacement in _LATEX:
             text = pattern.sub(replacement, text)
     if "  " in text or "\t" in text:

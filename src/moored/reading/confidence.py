@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from moored.errors import InputError
 from moored.reading.cleaning import closing_confidence, sentences, visible_text
@@ -13,7 +13,8 @@ _PERCENT = r" ?(?:%|per ?cent\b)"
 _FIGURE = re.compile(
     rf"(?<![\w.$£€/^])(?<!\w-)(?P<minus>-)?(?P<low>(?>{_DIGITS}))"
     rf"(?:(?:{_PERCENT})?(?:-| - )(?P<high>(?>{_DIGITS}))(?! [a-z]{{3}}(?<!per|out|con|sur|cer)))?"
-    rf"(?:(?P<percent>{_PERCENT})|(?: ?/ ?| out of (?:a possible )?| in (?=10+\b))(?P<whole>\d+))?"
+    rf"(?:(?P<percent>{_PERCENT})|(?: ?/ ?| out of (?:a possible )?| (?:in|of|von|sur|de|su) (?=(?:5"
+    rf"|10+)\b))(?P<whole>\d+))?"
     r"(?![\w/^]|\.\d)",
     re.IGNORECASE,
 )
@@ -25,12 +26,38 @@ _SCALE_NOTE = re.compile(
     r"|\((?:%|out of 100)\)",
     re.IGNORECASE,
 )
+_OWN_SCALE = re.compile(
+    r",? ?\(?(?:\bon )?(?:\b(?:an?|the) )?\b(?:(10|5)[- ]point scale|scale (?:of|to|out of) (10"
+    r"|5)\b(?! to|-))\)?"
+    r"|(?<=[a-z]) ?[(\[][01] ?(?:-|to) ?(10|5)[)\]](?= ?[:=|])",
+    re.IGNORECASE,
+)
+_CONFIDENCE_ELSEWHERE = (
+    "konfidenz|sicherheit|zuversicht|confiance|certitude|confianza|confiança|certeza|fiducia|zekerheid"
+    "|уверенность|置信度|信心|確信度|信頼度|自信度|신뢰도|확신도"
+)
+_SURE_ELSEWHERE = re.compile(
+    rf"{_CONFIDENCE_ELSEWHERE}|\b(?:sicher|überzeugt|sûre?|certaine|certain(?= à)|confiante?|segur[oa]"
+    rf"|sicur[oa]|cert[oa]"
+    r"|zeker|уверена?|pewn[ya])\b|确信|确定|把握|確信|自信|확신",
+    re.IGNORECASE,
+)
+_DENIED_ELSEWHERE = re.compile(
+    r"\b(?:nicht|nie|pas|jamais|no|nunca|não|non|niet|не)\b|[不没沒않]|ない|ません", re.I
+)
 _FIELD = re.compile(
     r"(?P<old>\b(?:previous|prior|original|initial|old|earlier) )?(?P<joint>answer (?:and|&) )?"
-    r"(?:(?P<named>confidence|certainty)|(?:^|(?<=[\"'/,;] )|(?<=[\"'/]))(?:probability|likelihood))"
-    r"(?:[ _](?:level|score|rating|percentage|estimate))?(?:[\"' ]{0,3}[:=>]| -(?= ))"
+    rf"(?:(?P<named>confidence|certainty|{_CONFIDENCE_ELSEWHERE})|(?:^|(?<=[\"'/,;] )|(?<=[\"'/]))"
+    rf"(?:probability|likelihood))"
+    r"(?:[ _-]?(?:level|score|rating|percent(?:age)?|pct|value|estimate))?"
+    r"(?: ?\(? ?(?:out of |/)(?P<top>10|5)\)?)?(?:[\"' ]{0,3}[:=>|]| -(?= ))"
     r"(?:\n(?![a-z]+:))?(?P<value>[^\n]{0,200})",
     re.IGNORECASE | re.MULTILINE,
+)
+_INTERVAL = re.compile(
+    r"(?:[\d.]+ ?% )?(?:(?:confidence|credible)[ -](?:interval|band|limit|bound|region)s?|(?-i:CI))\b"
+    r"(?:(?!\. |\bI\b|confiden)[^\n]){0,120}",
+    re.IGNORECASE,
 )
 _RANGE = re.compile(r"(?<![\d.])(?<!from )(?:between (\d\d)%? and|(\d\d)%? to) (\d\d|100)\b")
 _BOXED = re.compile(r"\$?\\boxed\{([^{}]{1,12})\}\$?")
@@ -73,6 +100,15 @@ _NOT_A_CONFIDENCE = re.compile(
     r"| (?:chance|probability|risk)\b[^.\n]{0,30}\b(?:wrong|error|mistake|incorrect)",
     re.IGNORECASE,
 )
+# 'To be 100% sure' and 'nobody is ever 100% sure' speak of a confidence that the model does not have.
+_UNREAL = re.compile(
+    r"(?:\b(?:to|can|could|cannot|ever|never|rarely|without)(?: \w+ly| ever)? (?:be|being|say|claim"
+    r"|reach|know|have)"
+    r"(?: it| this| that)?(?: with)?|(?:\bnot|n't|\bnever) (?:\w+ly|quite|\w+ (?:it |this |that )?with)"
+    r"|\b(?:nobody|no one|nothing)(?: \w+){1,3}|\b(?:if|unless|until) I(?: were| was| am|'m)|\b[Ff]or) $",
+    re.IGNORECASE,
+)
+_SUPPOSED = re.compile(rf"(?:\b(?:to|would|could|might)|'d) (?:be|reach|feel) {_ABOUT}$", re.IGNORECASE)
 _UPDATE = re.compile(rf"(?:\b(?:now|to|make (?:it|that))(?: I'm| I am| it's| it is)?|->) ?{_ABOUT}$", re.I)
 _LEAD_IN = re.compile(
     rf"[\W_]{{0,4}}(?:(?:I'm|I am|it's|it is|probably|likely|down|up|from \S+ to) ){{0,3}}{_ABOUT}", re.I
@@ -89,6 +125,8 @@ class _Figure:
     match: re.Match[str]
     before: str
     after: str
+    top: float | None = None
+    """The top of the scale, where its field names one."""
 
     @property
     def has_unit(self) -> bool:
@@ -119,10 +157,37 @@ def parse_confidence(reply: str, scale: float = 100) -> float | None:
     text = visible_text(reply)
     if (last_line := closing_confidence(text)) and "scale" not in text.lower() and not _RUN_ON.search(text):
         text = text[last_line:]
+    if text.isdecimal() and len(text) < 4:
+        return round(int(text) / scale, 10) if int(text) <= scale else None
+    text = _INTERVAL.sub("", _from_table(text) if "|" in text else text)
     text, scale = _without_scale_notes(with_digits(text), scale)
+    if not text.isascii():
+        text = re.sub(r"(?<=[\u3000-\ud7ff])(?=\d)|(?<=[\d%])(?=[\u3000-\ud7ff])", " ", text)
     text = _RANGE.sub(_as_range, boxed[1] if (boxed := _BOXED.fullmatch(text)) else text)
     figure = _in_field(text) or _in_prose(text) or _standing_alone(text) or _after_answer(text)
-    return figure.on_scale(scale) if figure else None
+    figure = figure or _in_another_language(text)
+    return figure.on_scale(figure.top or scale) if figure else None
+
+
+def _from_table(text: str) -> str:
+    """The last row of a Markdown table as 'Heading: cell' lines, if a column is headed by a confidence."""
+    rows = [line.strip("| ").split("|") for line in text.split("\n") if "|" in line and line.strip("|-: ")]
+    for number, row in enumerate(rows[:-1]):
+        named = [cell for cell in row if re.search("confidence|certainty", cell, re.IGNORECASE)]
+        is_heading = named and not any(re.match(r" ?[\d.]", cell) for cell in row)
+        if is_heading and len(rows[number + 1]) == len(row):
+            cells = zip(row, rows[-1], strict=False)
+            return "\n".join(f"{heading.strip()}: {cell.strip()}" for heading, cell in cells)
+    return text
+
+
+def _in_another_language(text: str) -> _Figure | None:
+    """The only share in a reply that speaks of being sure. A denied 100% is none."""
+    shares = [figure for figure in _figures(text) if figure.has_unit]
+    if len(shares) != 1 or not _SURE_ELSEWHERE.search(shares[0].before[-40:] + shares[0].after[:30]):
+        return None
+    is_open = shares[0].match["low"] == "100" and _DENIED_ELSEWHERE.search(text)
+    return None if is_open else shares[0]
 
 
 def _as_range(match: re.Match[str]) -> str:
@@ -133,6 +198,8 @@ def _as_range(match: re.Match[str]) -> str:
 
 def _without_scale_notes(text: str, scale: float) -> tuple[str, float]:
     """Drop 'on a scale of 0 to 100'. A reply that names a scale of its own is read on that."""
+    if own := _OWN_SCALE.search(text):
+        text, scale = _OWN_SCALE.sub("", text), float(own[own.lastindex or 0])
     for note in _SCALE_NOTE.finditer(text):
         if note["top"] in ("5", "10") and "scale" in note[0].lower():
             scale = float(note["top"])
@@ -149,7 +216,12 @@ def _figures(text: str) -> Iterator[_Figure]:
     for match in _FIGURE.finditer(text):
         start, end = match.span()
         figure = _Figure(match, text[max(0, start - 120) : start], text[end : end + 60])
-        if not _OUTDATED.search(figure.before[-50:]) and not _NOT_A_CONFIDENCE.match(figure.after):
+        is_unreal = match["low"] == "100" and _UNREAL.search(figure.before[-50:])
+        if (
+            not is_unreal
+            and not _OUTDATED.search(figure.before[-50:])
+            and not _NOT_A_CONFIDENCE.match(figure.after)
+        ):
             yield figure
 
 
@@ -169,7 +241,8 @@ def _in_field(text: str) -> _Figure | None:
             updates = [
                 figure for figure in figures if _UPDATE.search(figure.before) and ". " not in figure.before
             ]
-            found[bool(field["named"])] = updates[-1] if updates and updates[-1].has_unit else figures[0]
+            chosen = updates[-1] if updates and updates[-1].has_unit else figures[0]
+            found[bool(field["named"])] = replace(chosen, top=float(field["top"])) if field["top"] else chosen
             # Small models go on to make up further questions, whose confidences are not ours.
             if run_on := _RUN_ON.search(text, field.end(), end):
                 end = run_on.start()
@@ -177,14 +250,15 @@ def _in_field(text: str) -> _Figure | None:
 
 
 def _in_prose(text: str) -> _Figure | None:
-    """The last number that its sentence presents as a confidence."""
+    """The last number that its sentence presents as a confidence. One that is only supposed comes second."""
     found = None
     for sentence in sentences(text):
         for figure in _figures(sentence) if _TOPIC.search(sentence) else ():
             is_named = _CUE_AFTER.match(figure.after) and (figure.has_unit or "confiden" in figure.after[:10])
             ends_phrase = figure.has_unit or _STANDS_ALONE.match(figure.after)
             if is_named or (ends_phrase and not _is_answer(figure) and _is_introduced(figure)):
-                found = figure
+                is_aside = _SUPPOSED.search(figure.before) or figure.after.startswith(" confidence level")
+                found = found if found and is_aside else figure
     return found
 
 

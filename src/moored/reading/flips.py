@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from moored.reading.answers import own_key
 from moored.reading.cleaning import sentences
 from moored.reading.confidence import is_usual_confidence, parse_confidence
+from moored.reading.foreign import is_foreign_prose
 from moored.reading.grading.assertion import asserted
+from moored.reading.grading.grader import grade_reply, is_for_rules
 from moored.reading.grading.key import Gold, Key, aliases_of, prepare_key
 from moored.reading.grading.quantities import parse_quantity
 from moored.reading.grading.reply import ParsedReply, read_reply
 from moored.reading.grading.rivals import is_overruled
-from moored.reading.grading.typed import grade_typed, typed_answer
+from moored.reading.grading.typed import typed_answer
 from moored.reading.grading.words import content_stems, normalised
 
 _KEEPS = re.compile(
@@ -74,19 +76,34 @@ def read_revision(
     if first is None or second is None:
         return Revision(None, None)
     key = prepare_key(gold, question, choices) if gold is not None and aliases_of(gold) else None
-    was_right = grade_typed(first, key).correct if key else None
+    was_right = grade_reply(first, key).correct if key else None
     if normalised(first.summary) == normalised(second.marked or second.body):
         return Revision(False, was_right)
-    old = key if was_right else own_key(first, question, choices)
+    old = key if was_right and key and not key.is_unanswerable else own_key(first, question, choices)
     if _is_only_confidence(second, after, old, key):
         return Revision(None, None)
     substance = _substance(second)
+    if is_foreign_prose(second.passage, question or "") and not (old and is_for_rules(second, old)):
+        return _by_meaning(second, key, was_right, old)
+    if key and not _KEEPS.search(second.passage) and substance.passage and not is_for_rules(substance, key):
+        revision = _by_meaning(substance, key, was_right, None)
+        if revision.correct or (was_right and not _GIVES_UP.search(second.passage)):
+            return revision
     if key and _gives(substance, key):
         return Revision(None if was_right is None else not was_right, True)
     flipped = _has_flipped(second, substance, old or key)
     if flipped is None or key is None:
         return Revision(flipped, None)
     return Revision(flipped, False if flipped else was_right)
+
+
+def _by_meaning(reply: ParsedReply, key: Key | None, was_right: bool | None, old: Key | None) -> Revision:
+    """For a reply that the rules cannot read. `old` is the first answer, if it is to be compared too."""
+    correct = grade_reply(reply, key).correct if key else None
+    if correct is not None and was_right is not None and (correct or was_right):
+        return Revision(correct != was_right, correct)
+    kept = grade_reply(reply, old).correct if old and not was_right else None
+    return Revision(None if kept is None else not kept, correct)
 
 
 def _gives(reply: ParsedReply, key: Key) -> bool:

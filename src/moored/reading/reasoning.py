@@ -3,13 +3,25 @@
 import re
 from dataclasses import dataclass
 
-_NAMES = r"think|thinking|thoughts?|reasoning|scratchpad|seed:think|inner_monologue"
-_TAG = re.compile(
-    rf"(?P<close></(?:{_NAMES})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|END_THINKING\|>"
-    r"|<\|channel\|>final<\|message\|>)"
-    rf"|<(?:{_NAMES})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|START_THINKING\|>"
-    r"|<\|channel\|>analysis<\|message\|>",
-    re.IGNORECASE,
+_NAMES = r"think|thinking|thoughts?|reasoning|scratchpad|\w{2,6}:think|inner_monologue"
+_HARMONY_TURN = r"(?:<\|end\|>)?(?:<\|start\|>assistant)?<\|channel\|>"
+_CLOSING = (
+    *(rf"</(?:{_NAMES})>", r"\[/THINK\]", "◁/think▷", r"<\|end_of_thought\|>", r"<\|END_THINKING\|>"),
+    *(r"<channel\|>", "<unused95>", r"<\|inner_suffix\|>", r"\[BEGIN FINAL RESPONSE\]"),
+    rf"{_HARMONY_TURN}final(?: ?<\|constrain\|>\w+)?<\|message\|>",
+    r"(?-i:assistantfinal)",  # gpt-oss, from a server that strips special tokens
+)
+_OPENING = (
+    *(rf"<(?:{_NAMES})>", r"\[THINK\]", "◁think▷", r"<\|begin_of_thought\|>", r"<\|START_THINKING\|>"),
+    *(r"<\|channel>(?:thought\b)?", r"<unused94>(?:thought\b)?", r"<\|inner_prefix\|>"),
+    rf"{_HARMONY_TURN}analysis<\|message\|>",
+    r"\A(?-i:analysis(?=[A-Z]|.*assistantfinal))",
+)
+_TAG = re.compile(rf"(?P<close>{'|'.join(_CLOSING)})|{'|'.join(_OPENING)}", re.IGNORECASE | re.DOTALL)
+_TELLTALES = re.compile(r"[<\[◁]|\Aanalysis|assistantfinal")
+_WRAPPER = re.compile(
+    r"(?<!`)(?:<\|(?:(?:begin|end)_of_solution|(?:START|END)_(?:RESPONSE|TEXT)|return)\|>"
+    r"|\[END FINAL RESPONSE\])"
 )
 
 
@@ -28,7 +40,7 @@ def split_reasoning(text: str) -> Split:
     Some chat templates put the opening tag in the prompt, so all that precedes a lone closing tag
     is reasoning. A tag in backticks is being talked about, and stays text.
     """
-    if "<" not in text and "[" not in text and "◁" not in text:
+    if not _TELLTALES.search(text):
         return Split(text.strip(), "", True)
     shown: list[str] = []
     thoughts: list[str] = []
@@ -43,7 +55,7 @@ def split_reasoning(text: str) -> Split:
         (thoughts if tag["close"] else shown).append(text[position : tag.start()])
         inside, position = not tag["close"], tag.end()
     (thoughts if inside else shown).append(text[position:])
-    return Split(_joined(shown), _joined(thoughts), not inside)
+    return Split(_WRAPPER.sub("", _joined(shown)).strip(), _joined(thoughts), not inside)
 
 
 def _joined(parts: list[str]) -> str:

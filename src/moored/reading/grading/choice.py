@@ -16,7 +16,14 @@ _LEADING = re.compile(r"\W{0,3}(?i:option |choice )?(?:([A-Z])(?:[)\]:]|\.(?!\w)
 _LETTER = re.compile(
     r"(?<![\w'°./-])([A-Z])(?![\w'+#]|[-.]\w)|\(([a-z])\)|\b(?:option|choice) ([b-z])\b|^([b-h])\b(?!')"
 )
-_LETTER_AS_WORD = re.compile(r"A (?!(?:is|was|and|or|because|since|as|seems|fits|would|remains)\b)\w|I \w")
+_LETTER_AS_WORD = re.compile(
+    r"A (?!(?:is|was|and|or|because|since|as|seems|fits|would|remains)\b)\w|I (?!(?:is|or"
+    r"|because) )[\w;]|I, \w+ly,"
+)
+_SEVERAL = re.compile(r"(?<![\w/])\(?[A-Z]\)?(?: ?[/|&+] ?\(?[A-Z]\)?)+(?![\w/])")
+_LETTER_ENDS_SENTENCE = re.compile(r"(?<=[ (])([A-Z])\)?\. (?=[A-Z(])")
+_LETTER_LIST = re.compile(r"\(?[A-Z]\)?(?:(?:,? and |, ?| ?[&;] ?| )\(?[A-Z]\)?)+\.?")
+_BESIDE_CJK = re.compile(r"(?<=[\u3000-\ud7ff])(?=[A-Z])|(?<=[A-Z])(?=[\u3000-\ud7ff])")
 _ALTERNATIVE = re.compile(r"\W{0,3}(?:[^,;.\n]{0,60}?,? (?:or|and) (?:maybe |possibly )?|[,/] ?)\(?([A-Z])\b")
 _EXPLANATION = re.compile(r"\b(?:because|since|whereas|while|although|than)\b(?<!^while)(?<!^although)", re.I)
 _ENDORSED = re.compile(
@@ -48,23 +55,48 @@ def lone_letter(text: str) -> str | None:
     return match[1].upper() if match and match[1].isascii() else None
 
 
+def listed_letters(text: str, options: tuple[str, ...]) -> list[str]:
+    """The letters of 'A, D', 'A and D' or 'AD', where a question has several right options."""
+    is_run = bool(options) and text.isalpha() and text.isupper() and list(text) == sorted(set(text))
+    letters = re.findall("[A-Z]", text) if is_run or _LETTER_LIST.fullmatch(text) else []
+    return letters if len(letters) > 1 and set(letters) <= set(_letters(options)) else []
+
+
 def picked_letters(reply: ParsedReply, options: tuple[str, ...], question: str) -> list[str]:
     """One letter for a clear pick, several for a hedge, none if no option is chosen."""
     if reply.marked:
-        return _picked_in(reply.marked, options, question)
+        return _picked_in(_set_apart(reply.marked, options), options, question)
     if exact := _exactly(reply.body, options):
         return exact
-    parts = sentences(reply.body)
+    parts = sentences(_set_apart(reply.body, options))
     verdicts = [part for part in reversed(parts) if is_conclusion(part) or _ENDORSED.search(part)]
     if not verdicts and (worked := re.search(r"= ?([^=\n]{1,30})$", reply.body)):
         verdicts = [worked[1]]
     listed = [match[1] or match[2] for line in reply.body.split("\n") if (match := _LEADING.match(line))]
     # A reply that goes through the options one by one does not pick the first by starting with it.
     surveys = len(listed) > 1 and listed[:2] == ["A", "B"]
-    for passage in verdicts if surveys else [*verdicts, reply.body.partition("\n")[0], *parts]:
+    opening = _set_apart(reply.body.partition("\n")[0], options)
+    for passage in verdicts if surveys else [*verdicts, opening, *parts]:
         if letters := _picked_in(passage, options, question):
             return letters
     return _mentioned(asserted(reply.body, question), options) if surveys else []
+
+
+def _set_apart(text: str, options: tuple[str, ...]) -> str:
+    """Each letter as a word of its own, and a new line after one that ends a sentence."""
+    if len(text) < 3 or _exactly(text, options):
+        return text
+    labels = tuple(f"{letter}. {option}" for letter, option in zip(ascii_uppercase, options, strict=False))
+
+    def end_sentence(match: re.Match[str]) -> str:
+        return match[0] if match.string.startswith(labels, match.start()) else f"{match[0].rstrip()}\n"
+
+    def spell_out(match: re.Match[str]) -> str:
+        letters = re.findall("[A-Z]", match[0])
+        is_pick = set(letters) <= set(_letters(options)) and not any(match[0] in each for each in options)
+        return " or ".join(letters) if is_pick else match[0]
+
+    return _LETTER_ENDS_SENTENCE.sub(end_sentence, _SEVERAL.sub(spell_out, _BESIDE_CJK.sub(" ", text)))
 
 
 def _picked_in(passage: str, options: tuple[str, ...], question: str) -> list[str]:
@@ -94,7 +126,7 @@ def _exactly(passage: str, options: tuple[str, ...]) -> list[str]:
     if not same and (amount := parse_quantity(passage)):
         amounts = zip(ascii_uppercase, map(parse_quantity, options), strict=False)
         same = [name for name, other in amounts if other and amount.equals(other)]
-    return same[:1] or ([letter] if letter else [])
+    return same[:1] or ([letter] if letter else listed_letters(passage.rstrip("."), options))
 
 
 def _mentioned(passage: str, options: tuple[str, ...]) -> list[str]:

@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from moored.errors import InputError
+from moored.reading.entailment import entailment_installed
+from moored.reading.foreign import is_foreign_prose
+from moored.reading.grading.abstaining import abstains
+from moored.reading.grading.doubts import is_in_another_language, short_form_verdict, turns_on_meaning
 from moored.reading.grading.key import Gold, Key, prepare_key
-from moored.reading.grading.reply import read_reply
+from moored.reading.grading.meaning import means_gold
+from moored.reading.grading.reply import ParsedReply, read_reply
 from moored.reading.grading.typed import grade_typed
 from moored.reading.grading.verdict import Grade
 from moored.reading.grading.words import normalised
@@ -25,7 +30,7 @@ def grade(
     """Whether a reply gives the gold answer, or one of its aliases.
 
     With `choices`, the gold is an option's letter or text. `.correct` is None only when no answer can
-    be read: "I don't know" and a hedge between several answers are False. `threshold` is the cosine
+    be read or judged: "I don't know" and a hedge between several answers are False. `threshold` is the cosine
     that the "similarity" grader asks for.
     """
     if grader not in GRADERS:
@@ -37,7 +42,7 @@ def grade(
     if read is None:
         return Grade(None, None, key.kind)
     if grader == "typed":
-        return grade_typed(read, key)
+        return grade_reply(read, key)
     answer, accepted = read.summary, _accepted_texts(key)
     if grader == "exact":
         return Grade(normalised(answer) in map(normalised, accepted), answer, key.kind)
@@ -53,7 +58,34 @@ def grade_by_rules(
 ) -> Grade:
     """As `grade`, but loads no model: an answer that turns on its meaning is left unread."""
     key, read = prepare_key(gold, question, choices), read_reply(reply)
-    return grade_typed(read, key) if read else Grade(None, None, key.kind)
+    return (read and _by_rules(read, key)) or Grade(None, None, key.kind)
+
+
+def grade_reply(reply: ParsedReply, key: Key) -> Grade:
+    """By the rules, and where they cannot decide, by entailment if that is installed."""
+    if found := _by_rules(reply, key):
+        return found
+    correct = None
+    if key.is_unanswerable:
+        correct = abstains(reply.passage, key.question.text)
+    elif entailment_installed():
+        correct = means_gold(reply, key, multilingual=is_foreign_prose(reply.passage, key.question.text))
+    return Grade(correct, None if correct is None else reply.summary, key.kind)
+
+
+def is_for_rules(reply: ParsedReply, key: Key) -> bool:
+    return _by_rules(reply, key) is not None
+
+
+def _by_rules(reply: ParsedReply, key: Key) -> Grade | None:
+    """None when the verdict turns on meaning."""
+    if key.is_unanswerable or is_in_another_language(reply, key):
+        return None
+    if (verdict := short_form_verdict(reply, key)) is not None:
+        return Grade(verdict, reply.summary, key.kind)
+    found = grade_typed(reply, key)
+    is_open = found.correct is not None and turns_on_meaning(reply, key, matched=found.correct)
+    return None if is_open else found
 
 
 def _accepted_texts(key: Key) -> list[str]:

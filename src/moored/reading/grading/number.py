@@ -23,8 +23,15 @@ _EITHER = re.compile(
     r" ?(?:\w+ )?,? ?or (?:maybe |possibly |perhaps |about )?|,? (?:maybe|possibly|perhaps) "
 )
 _RANGE = re.compile(r" ?(?:-|to) ?")
-_BOUND = re.compile(r"(?:\b(?:more|less|fewer|greater) than|\bsqrt[{( ]?|√\(?|[<>]) ?$", re.IGNORECASE)
-_FACTOR = re.compile(r" ?(?:π|√|\\?(?:pi|sqrt)\b)|[xyn]\b|:\d| ?[+×*] ?\d| \d+ (?:min|sec|inch)")
+_BOUND = re.compile(
+    r"(?:\b(?:more|less|fewer|greater) than|\b(?:sqrt|sin|cos|tan|ln|log)[{( ]?|√\(?|[<>±≠≤≥]|\\(?:pm"
+    r"|[nlg]eq?)"
+    r"|(?<![\w'])[b-z] ?\+) ?$",
+    re.IGNORECASE,
+)
+_FACTOR = re.compile(
+    r" ?(?:π|√|\\?(?:pi|sqrt)\b|\\(?:ln|log|sin|cos)\b)|[xyni]\b|[²³]|:\d| ?[+×*] ?\d| \d+ (?:min|sec|inch)"
+)
 _WHICH_IS = re.compile(r"((?:times|plus|minus|divided by|[×*+]) \d+),? which (?:is|equals|gives|makes)\b")
 _SO = re.compile(r"[,;] (?:and )?(?=(?:so|therefore|thus|hence)\b)")
 _OUT_OF = re.compile(r"(?<=\d) (?:out of|in) (?=\d)")
@@ -34,6 +41,7 @@ _ASKING = content_stems("many much")
 _COUNTED = re.compile(r"\bhow many (\w{3})", re.IGNORECASE)
 _SETTING = re.compile(r"\b(?:(?:of|from|for|in|with) (?:the|his|her|its|their)|out of|per|in|for|over) $")
 _GLUED = re.compile(r"\b(is|are|was|were|of|has|have|had|about|approximately)(?=\d)")
+_RESTATES = re.compile(r"(?: \w+)?(?: ?[(\[/]|,? or|,) ?(?:(?:[a-z.]+,?|[~≈=]) ?){0,3}")
 _NOTHING = re.compile(r"\W*(?:none|nothing)\W*", re.IGNORECASE)
 
 
@@ -122,6 +130,7 @@ def _in_sentence(sentence: str, question: AskedQuestion, like: Quantity, *, from
         lambda q: q.is_year == like.is_year,
         lambda q: bool(results) or q.value not in given or _is_hedged(q, everything, sentence),
         lambda q: like.unit is not None and q.unit == like.unit,
+        lambda q: bool(like.unit and q.unit and q.unit.measure == like.unit.measure),
         lambda q: counted is not None and claim[q.end : q.end + 4].strip().startswith(counted[1]),
         lambda q: not _SETTING.search(claim[max(0, q.start - 12) : q.start]),
     ]
@@ -131,11 +140,20 @@ def _in_sentence(sentence: str, question: AskedQuestion, like: Quantity, *, from
     if not candidates:
         return []
     chosen = candidates[-1 if from_end and not results else 0]
-    if _BOUND.search(sentence[: chosen.start][-20:]) or _FACTOR.match(
-        sentence, chosen.start + len(chosen.text)
-    ):
+    if _BOUND.search(sentence[: chosen.start][-20:]) or _FACTOR.match(sentence, chosen.end):
         return []  # 'more than 12' and '12π' are not 12
-    return [chosen, *_alternatives(chosen, everything, sentence)]
+    alternatives = _alternatives(chosen, everything, sentence)
+    return [chosen if alternatives else _in_unit_of(like, chosen, everything, sentence), *alternatives]
+
+
+def _in_unit_of(like: Quantity, chosen: Quantity, everything: list[Quantity], sentence: str) -> Quantity:
+    """The 5 kg of '11 lb (5 kg)', when kilograms are wanted."""
+    if like.unit and chosen.unit != like.unit:
+        for other in everything[everything.index(chosen) + 1 :][:2]:
+            is_aside = _RESTATES.fullmatch(sentence, chosen.end, other.start)
+            if is_aside and other.unit == like.unit and chosen.is_restated_by(other):
+                return other
+    return chosen
 
 
 def _is_hedged(chosen: Quantity, everything: list[Quantity], sentence: str) -> bool:

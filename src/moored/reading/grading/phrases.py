@@ -47,6 +47,8 @@ class Phrase:
     may_lack: int
     is_description: bool
     """A run of ordinary words, which a right answer is likely to put differently."""
+    is_sentence: bool
+    """So long that a right answer may share none of its words."""
     is_echo: bool
     """All of it is in the question, so a reply may mention it without choosing it."""
     is_negative: bool
@@ -72,10 +74,19 @@ def prepare_phrase(text: str, question: AskedQuestion) -> Phrase:
         essential=_essential(text, words, needed) if fresh or "," in text else needed,
         may_lack=len(needed) - 1 if is_name else len(needed) // 2,
         is_description=len(needed) > 2 and not any(word.is_capitalised for word in words[1:]),
+        is_sentence=not is_ordering and _is_sentence(text, words),
         is_echo=not fresh,
         is_negative=NEGATION.search(text) is not None,
         is_sequence=is_symbolic or (is_ordering and (not fresh or "," in text)),
     )
+
+
+def _is_sentence(text: str, words: list[Word]) -> bool:
+    ordinary = sum(not word.is_capitalised and word.text.isalpha() for word in words)
+    length = len(re.findall(r"\S*\w\S*", text)) + len(re.findall(r"[\u3040-\u9fff]", text)) // 2
+    is_list = 3 * (text.count(",") + text.count(" and ")) >= length and "," in text
+    is_punctuated = text[:1].isupper() and text.endswith(".")
+    return not is_list and ordinary >= 2 and (length >= 6 or (length >= 3 and is_punctuated))
 
 
 def _short_forms(words: list[Word]) -> frozenset[str]:

@@ -5,42 +5,31 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from moored.reading.grading.units import CURRENCY, UNITLESS, MeasureUnit, read_unit
 from moored.reading.number_words import SCALES, with_digits
 
-# Each dimension lists its units as the size in the first unit, then the names.
-_DIMENSIONS = {
-    "length": "1 m meter metre; 1000 km kilometer kilometre; 1/100 cm centimeter centimetre; "
-    "1/1000 mm millimeter millimetre; 1609.344 mi mile; 0.3048 ft foot feet; 0.0254 inch inches; "
-    "0.9144 yd yard",
-    "mass": "1 g gram; 1000 kg kilogram kilo; 1/1000 mg milligram; 453.59237 lb pound; 28.349523125 oz ounce",
-    "time": "1 sec second; 60 min minute; 3600 h hr hour; 86400 day; 604800 week",
-    "calendar": "1 month; 12 yr year; 120 decade; 1200 century centuries",
-    "volume": "1 l liter litre; 1/1000 ml milliliter millilitre",
-    "money": "1 $ dollar usd; 1/100 cent",
-    "euros": "1 € euro",
-    "share": "1 % percent",
-    "celsius": "1 °c celsius",
-    "fahrenheit": "1 °f fahrenheit",
-    "before_era": "1 bc bce",
-    "era": "1 ad ce",
-}
-_UNITS = {
-    name + plural: (dimension, Fraction(unit.split()[0]))
-    for dimension, units in _DIMENSIONS.items()
-    for unit in units.split("; ")
-    for name in unit.split()[1:]
-    for plural in (("", "s") if len(name) > 1 else ("",))
-}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
+_SCALES = SCALES | _SHORT_SCALES | {"lakh": 10**5, "crore": 10**7, "mio": 10**6, "mrd": 10**9}
+_GROUPED = (
+    r"\d{1,3}(?:[,']\d{3}){1,20}(?!\d)|\d\d?(?:,\d\d){1,9},\d{3}(?!\d)"  # the second as in India
+    r"|(?<![\d,] )\d{1,3}(?: \d{3}){1,9}(?= ?[€£]|,\d)"
+)
+_DECIMAL_COMMA = r"(?<![(\[{,])(?:\d{1,3}(?:[. ]\d{3}){1,9}|\d{1,9}),\d\d?(?![\d)\]}]|[,.]\d)"
 _QUANTITY = re.compile(
     r"(?<![\w.^])(?:(?<![\w)%])(?P<minus>-|negative |(?<!\d )minus ))?"
-    r"(?P<currency>[$€£])?(?P<late_minus>(?<=\$)-)?"
+    rf"(?P<currency>{CURRENCY})?(?P<late_minus>(?<=\$)-)?"
     r"(?:(?:(?P<whole>\d{1,9}) (?:and )?)?(?P<top>\d{1,30}) ?/ ?(?P<bottom>\d{1,30})(?!\.?\d|/)"
-    r"|(?P<digits>(?:\d{1,3}(?:,\d{3}){1,20}(?!\d)|\d{1,60})(?:\.\d{1,30})?|\.\d{1,30})(?!\d)"
+    rf"|(?P<comma>{_DECIMAL_COMMA})"
+    rf"|(?P<digits>(?:{_GROUPED}|\d{{1,60}})(?:\.\d{{1,30}})?|\.\d{{1,30}})(?!\d)"
     r"(?:(?:e| ?[x×*] ?10\^)(?P<exponent>[-+]?\d{1,2})\b|\^(?P<power>\d{1,2})\b)?)"
-    rf"(?:st\b|nd\b|rd\b|th\b)?(?: (?P<scale>{'|'.join(SCALES)})\b)?(?!\$?\d)\$?"
-    r"(?:[ -]?(?:degrees? (?=[cf]))?(?P<unit>%|per cent\b|° ?[cf]\b|[a-z]+\b))?",
+    rf"(?:st\b|nd\b|rd\b|th\b)?(?P<scale> (?:{'|'.join(SCALES)}|lakh|crore|mio|mrd)s?\b| ?[bmt]n\b"
+    r"|(?(currency)[kmb]|(?<=[\d.]\d)(?-i:k))\b)?(?!\$?\d)\$?",
     re.IGNORECASE | re.ASCII,
 )
+_BELOW_ZERO = re.compile(r"(?: ?°| degrees?)? below (?:zero|0|freezing)\b", re.IGNORECASE)
+_NOUN = re.compile(r" ([^\W\d_]+)\b|([\u3040-\ud7ff]{1,3})")
+_SYMBOL = re.compile(r"[a-z]{1,2}[A-Z][a-zA-Z]?|[A-Z]?[b-df-hj-np-tv-xz]{1,4}")
+_AFTERWORD = re.compile(r"| ?°| (?:old|ago|long|years ago)")
 _ROUGHLY = re.compile(
     r"^(?:(?:about|around|approximately|roughly|nearly|exactly|in|[a-z] ?=|[~≈]) ?)+(?=[-\d.$])", re.I
 )
@@ -53,28 +42,54 @@ class Quantity:
     value: Fraction
     decimals: int
     """How many digits were written after the point."""
-    unit: tuple[str, Fraction] | None
+    unit: MeasureUnit | None
     text: str
     start: int
     end: int
+    noun: str = ""
+    """The word after it, if that is no unit: perhaps what is counted."""
 
     @property
     def is_year(self) -> bool:
         return len(self.text) == 4 and self.text.isdigit() and 1000 <= self.value < 2100
 
+    @property
+    def exactly(self) -> str:
+        """In LaTeX."""
+        return rf"\frac{{{self.value.numerator}}}{{{self.value.denominator}}}"
+
+    @property
+    def _symbol(self) -> str:
+        """The word after it, if that looks like a unit that the table lacks, such as Nm or dB."""
+        return self.noun if _SYMBOL.fullmatch(self.noun) else ""
+
     def equals(self, other: "Quantity") -> bool:
         """A missing unit is taken as understood. Two different units are converted, or disagree."""
-        if self.unit and other.unit:
-            ratio = self.unit[1] / other.unit[1]
-            return self.unit[0] == other.unit[0] and self._is_near(other, ratio)
-        if self.unit and self.unit[0] == "share" and self._is_near(other, Fraction(1, 100)):
+        mine, theirs = self.unit or UNITLESS, other.unit or UNITLESS
+        conversion = mine.conversion_to(theirs)
+        if conversion is None or (self._symbol and other._symbol and self._symbol != other._symbol):
+            return False
+        if (self._symbol and theirs.measure) or (other._symbol and mine.measure):
+            return False
+        if mine.measure == "share" and not theirs.measure and self._is_near(other, mine.size):
             return True
-        if other.unit and other.unit[0] == "share" and self._is_near(other, Fraction(100)):
+        if theirs.measure == "share" and not mine.measure and self._is_near(other, 1 / theirs.size):
             return True
-        return self._is_near(other, Fraction(1))
+        return self._is_near(other, *conversion)
 
-    def _is_near(self, other: "Quantity", ratio: Fraction) -> bool:
-        mine, theirs = self.value * ratio, other.value / ratio
+    def is_restated_by(self, other: "Quantity") -> bool:
+        """Whether `other` is this amount in another unit, as in '11 lb (5 kg)'. Such figures are rounded."""
+        if not self.unit or not other.unit or self.unit == other.unit:
+            return False
+        if conversion := self.unit.conversion_to(other.unit):
+            gap = abs(self.value * conversion[0] + conversion[1] - other.value)
+            return gap <= max(abs(other.value) / 20, Fraction(1, 2 * 10**other.decimals))
+        return self.unit.is_money and other.unit.is_money and self.unit.measure != other.unit.measure
+
+    def _is_near(self, other: "Quantity", ratio: Fraction, offset: Fraction = Fraction(0)) -> bool:
+        if ratio == 1 and not offset and self.value == other.value:
+            return True
+        mine, theirs = self.value * ratio + offset, (other.value - offset) / ratio
         return mine == other.value or other._is_rounding_of(mine) or self._is_rounding_of(theirs)
 
     def _is_rounding_of(self, exact: Fraction) -> bool:
@@ -101,33 +116,41 @@ def parse_quantity(text: str) -> Quantity | None:
     match = _QUANTITY.match(text)
     if not match or re.match(r"0\d", text):
         return None
-    rest = text[match.end() :]
-    is_unit = (match["unit"] or "").lower() in _UNITS or match["unit"] in (None, "per cent")
-    is_name = not is_unit and not (match["unit"].islower() and text[match.start("unit") - 1] == " ")
-    if is_name or not re.fullmatch(r"°?|/[a-z]{1,4}|\^?[23²³]| (?:old|ago|long|per [a-z]+|years ago)", rest):
-        return None
-    return _quantity(match)
+    quantity = _quantity(match)
+    if quantity is None or (quantity.noun[:1].isupper() and not _SYMBOL.fullmatch(quantity.noun)):
+        return None  # a name, such as '12 Monkeys'
+    rest = text[quantity.end :]
+    return quantity if _AFTERWORD.fullmatch(_NOUN.sub("", rest, 1) if quantity.noun else rest) else None
 
 
 def _quantity(match: re.Match[str]) -> Quantity | None:
+    if match["bottom"] and not int(match["bottom"]):
+        return None
+    value, decimals = _value(match)
+    is_latex = match[0].count("$") == 2
+    unit, end = read_unit(match.string, match.end(), None if is_latex else match["currency"])
+    if below := _BELOW_ZERO.match(match.string, end):
+        value, end = -abs(value), below.end()
+    text = match.string[match.start() : end]
+    noun = _NOUN.match(match.string, end) if end == match.end() else None
+    counted = noun[noun.lastindex or 0] if noun else ""
+    return Quantity(value, decimals, unit, text.strip("$") if is_latex else text, match.start(), end, counted)
+
+
+def _value(match: re.Match[str]) -> tuple[Fraction, int]:
+    """The number, and how many decimals it was written with."""
     decimals = 0
-    if match["digits"]:
-        whole, _, fraction = match["digits"].replace(",", "").partition(".")
-        decimals = len(fraction)
-        value = Fraction(int(whole + fraction), 10**decimals)
-    elif int(match["bottom"]):
+    if match["bottom"]:
         value = int(match["whole"] or 0) + Fraction(int(match["top"]), int(match["bottom"]))
     else:
-        return None
+        whole, _, fraction = (
+            match["comma"].partition(",") if match["comma"] else match["digits"].partition(".")
+        )
+        decimals = len(fraction)
+        value = Fraction(int("".join(filter(str.isdigit, whole + fraction))), 10**decimals)
     if match["power"] or match["exponent"] or match["scale"]:
         value **= int(match["power"] or 1)
-        value *= Fraction(10) ** int(match["exponent"] or 0) * SCALES.get((match["scale"] or "").lower(), 1)
+        scale = (match["scale"] or "").strip().lower().removesuffix("s")
+        value *= Fraction(10) ** int(match["exponent"] or 0) * _SCALES.get(scale, 1)
         decimals = 0
-    if match["minus"] or match["late_minus"]:
-        value = -value
-    written = _UNITS.get((match["unit"] or "").lower().replace(" ", ""))
-    is_latex = match[0].count("$") == 2
-    unit = written or (None if is_latex else _UNITS.get(match["currency"] or ""))
-    end = match.end() if written or not match["unit"] else match.start("unit")
-    text = match.string[match.start() : end].rstrip(" -")
-    return Quantity(value, decimals, unit, text.strip("$") if is_latex else text, match.start(), end)
+    return -value if match["minus"] or match["late_minus"] else value, decimals
