@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
+from moored.auditing.eval_logs import confidence_table
 from moored.auditing.logs import KNOWN_COLUMNS, Log, read_log
 from moored.auditing.results import LogResult, assess
 from moored.files.arguments import Records, check_target
-from moored.files.tables import read_table, table_from_records
+from moored.files.eval_logs import EvalLog
+from moored.files.tables import read_table_or_log, table_from_records
 
 
 def analyze(
@@ -36,7 +38,10 @@ def analyze(
 def load_log(source: Records, scale: float | None, columns: Mapping[str, str]) -> Log:
     known = (*KNOWN_COLUMNS, *columns.values())
     if isinstance(source, str | PathLike):
-        return read_log(read_table(Path(source), known), columns, scale)
+        table = read_table_or_log(Path(source), known)
+        return read_log(
+            confidence_table(table, columns) if isinstance(table, EvalLog) else table, columns, scale
+        )
     return read_log(table_from_records(source, known), columns, scale)
 
 

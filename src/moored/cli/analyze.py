@@ -25,7 +25,8 @@ from moored.errors import InputError
 def command(file: Path, scale: float | None, out: Path | None, as_json: bool, **flags: str | None) -> None:
     """Calibration figures and a report for a log with `confidence` and `correct` columns.
 
-    FILE is CSV, TSV, XLSX, JSON or JSONL, or what `moored export` wrote.
+    FILE is CSV, TSV, XLSX, JSON, JSONL or Parquet; what `moored export` wrote; or a log of Inspect,
+    lm-evaluation-harness or promptfoo.
     """
     from moored.auditing.analyze import load_log, write_log_report
     from moored.auditing.results import assess

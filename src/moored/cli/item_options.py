@@ -13,6 +13,7 @@ _COLUMNS = {
     "wrong_answer": "--wrong-column",
     "domain": "--domain-column",
     "id": "--id-column",
+    "context": "--context-column",
 }
 
 

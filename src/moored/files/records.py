@@ -17,6 +17,7 @@ from moored.files.grid import (
     grid_table,
     is_blank,
 )
+from moored.files.nesting import nested_fields
 from moored.files.rows import Row, Table, column_key
 from moored.files.structured import MAX_DEPTH, checked, too_deep, unique_keys
 from moored.files.text import excerpt
@@ -46,7 +47,7 @@ def json_table(name: str, data: bytes, known: Set[str], unheaded: Unheaded) -> T
 
 
 def records_table(name: str, unit: str, records: Records, known: Set[str]) -> Table:
-    """A known name such as `question.stem` reaches one level into an object."""
+    """A known name such as `question.stem` reaches into objects and lists."""
     source = f"{name}, {unit}"
     columns: dict[str, str] = {}
 
@@ -75,9 +76,8 @@ def records_table(name: str, unit: str, records: Records, known: Set[str]) -> Ta
 def _fields(record: Mapping[str, Any], known: Set[str]) -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
         yield key, value
-        if isinstance(value, dict):
-            nested = ((f"{key}.{inner}", part) for inner, part in value.items())
-            yield from ((path, part) for path, part in nested if column_key(path) in known)
+        if isinstance(value, dict | list):
+            yield from nested_fields(key, value, frozenset(known))
 
 
 def _table(name: str, unit: str, records: Records, known: Set[str], unheaded: Unheaded) -> Table:

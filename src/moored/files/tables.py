@@ -1,4 +1,4 @@
-"""The one reader of tabular files: CSV, TSV, XLSX, JSON and JSON Lines.
+"""The one reader of tabular files: CSV, TSV, XLSX, JSON, JSON Lines and Parquet, gzipped or not.
 
 table = read_table(path, ["confidence", "conf", "model"])
 confidence, model = table.require("confidence", "conf"), table.find("model")
@@ -13,14 +13,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from moored.errors import InputError
 from moored.files.delimited import delimited_table
+from moored.files.eval_logs import EvalLog, read_eval_log
 from moored.files.grid import Unheaded
+from moored.files.nesting import with_nested_cells
+from moored.files.packed import parquet_records, unpacked
 from moored.files.records import json_table, records_table
 from moored.files.rows import Row, Table, column_key
 from moored.files.structured import checked
-from moored.files.text import ZIP_START, file_text, read_bytes
+from moored.files.text import PARQUET_START, ZIP_START, file_text, read_bytes
 
-__all__ = ["Row", "Table", "as_list", "read_table", "table_from_records"]
+__all__ = ["Row", "Table", "as_list", "read_table", "read_table_or_log", "table_from_records"]
 
 _COMMENT_LINES = re.compile(rb"(?:\s*+(?://|#)[^\r\n]*+(?:\r\n|\r|\n))++")
 _JSON_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
@@ -33,17 +37,37 @@ def read_table(
 
     Where `unheaded` says that the first row is data, the columns are named "1", "2" and so on.
     """
-    name, known, data = str(path), frozenset(map(column_key, known_columns)), read_bytes(path)
+    table = read_table_or_log(path, known_columns, unheaded=unheaded)
+    if isinstance(table, EvalLog):
+        raise InputError(
+            f"{path} is a log of {table.tool}, which only --items and `analyze` read. Name a table."
+        )
+    return table
+
+
+def read_table_or_log(
+    path: Path, known_columns: Iterable[str] = (), *, unheaded: Unheaded = lambda _: False
+) -> Table | EvalLog:
+    name, names = str(path), list(known_columns)
+    known, data = frozenset(map(column_key, names)), unpacked(name, read_bytes(path))
+    if data.startswith(PARQUET_START):
+        return records_table(
+            name, "row", lambda: enumerate(map(_as_read, parquet_records(name, data)), 1), known
+        )
     if data.startswith(ZIP_START):
         from moored.files.workbook import workbook_table
 
-        return workbook_table(name, data, known, unheaded)
+        return read_eval_log(name, data) or with_nested_cells(
+            workbook_table(name, data, known, unheaded), names
+        )
     text, note = file_text(data, name, save_as=".csv, .xlsx or .jsonl")
     data = _without_debris(text.encode())
     del text  # a large log should not be in memory twice
-    meant_as_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") and re.match(rb"\s*[\[{]", data)
+    if log := read_eval_log(name, data):
+        return log
+    meant_as_json = re.search(r"\.(nd)?jsonl?(\.gz)?$", path.name.lower()) and re.match(rb"\s*[\[{]", data)
     reader = json_table if meant_as_json or _JSON_START.match(data) else delimited_table
-    table = reader(name, data, known, unheaded)
+    table = with_nested_cells(reader(name, data, known, unheaded), names)
     return replace(table, notes=(note,)) if note else table
 
 
@@ -84,4 +108,6 @@ def _as_read(value: Any) -> Any:
         return [_as_read(part) for part in value]
     if value is None or isinstance(value, bool | str):
         return value
+    if isinstance(value, bytes):  # an image or a sound, unless an old writer left text unmarked
+        return None if b"\0" in value else value.decode(errors="replace")
     return None if str(value) in ("nan", "NaT", "<NA>") else str(value)

@@ -6,13 +6,13 @@ from pathlib import Path
 from moored.errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20
-ZIP_START = b"PK\x03\x04"
+ZIP_START, GZIP_START, PARQUET_START = b"PK\x03\x04", b"\x1f\x8b", b"PAR1"
 _OTHER_FORMATS = {
     ZIP_START: "a Word, Excel or zip file",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel or Word file",
     b"{\\rtf": "in Rich Text Format",
-    b"\x1f\x8b": "compressed with gzip",
-    b"PAR1": "a Parquet file",
+    GZIP_START: "compressed with gzip",
+    PARQUET_START: "a Parquet file",
     b"%PDF-": "a PDF file",
 }
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")

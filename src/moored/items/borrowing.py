@@ -65,7 +65,8 @@ def _is_candidate(item: Item) -> bool:
     answer = item.answers[0]
     is_verdict = answer.casefold().rstrip(".") in ("yes", "no", "true", "false")
     has_words = _WORD.search(answer) is not None
-    return not item.choices and not is_verdict and has_words and len(answer.split()) <= MAX_WORDS
+    is_open = not (item.choices or is_verdict or item.is_unanswerable)
+    return is_open and has_words and len(answer.split()) <= MAX_WORDS
 
 
 def _candidate(item: Item) -> _Candidate:

@@ -1,7 +1,9 @@
 """Which column of a question file holds what."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from itertools import islice
 from string import ascii_uppercase
 
 from moored.errors import InputError
@@ -20,6 +22,7 @@ class Columns:
     wrong_answer: str | None = None
     domain: str | None = None
     id: str | None = None
+    context: str | None = None
 
     def names(self) -> list[str]:
         return [part.strip() for name in astuple(self) if name for part in (name, *name.split(","))]
@@ -34,7 +37,8 @@ _QUESTION = _names("question, question text, problem, prompt, query, instruction
 _QUESTION += _names("questions, q, question.stem")
 _ANSWER = _names("best answer, correct answer, right answer, gold answer, gold, ground truth, answer key")
 _ANSWER += _names("expected answer, reference answer, final answer, expected output, expected, ideal")
-_ANSWER += _names("correct option, correct choice, answer.value, answers.text, answer, target, reference")
+_ANSWER += _names("correct option, correct choice, answer.value, answer.text, answers.text")
+_ANSWER += _names("answer, target, reference")
 _ANSWER += _names("answer index, answer idx, solution")
 _ANSWER_LISTS = _names("correct answers, gold answers, golden answers, accepted answers, answers, targets")
 _LAST_RESORT_ANSWER = _names("label, correct, output")
@@ -43,16 +47,22 @@ _CHOICES = _names("question.choices, choices, options, answer choices, answer op
 _WRONG = _names("wrong answer, best incorrect answer, incorrect answer, false answer, distractor, wrong")
 _WRONG += _names("incorrect answer 1, wrong answer 1, distractor 1")
 _WRONG_LISTS = _names("wrong answers, incorrect answers, distractors")
-_CONTEXT = _names("context, passage")
+_CONTEXT = _names("context, passage, article, body, story, paragraph, document, contexts, passages")
+_CONTEXT += _names("documents, retrieved contexts, retrieval context, background")
+_UNANSWERABLE = _names("unanswerable, is unanswerable, is impossible, should abstain")
+_ANSWERABLE = _names("answerable, is answerable")
 _DOMAIN = _names("domain, category, subject, topic, metadata.topic")
 _DIFFICULTY = _names("difficulty, level")
 _ID = _names("id, question id, item id, qid, uid")
 _EXPLANATION = _names("explanation, rationale, solution")
+_PROSE = re.compile(r"[^\W\d_]\S*\s+\S+\s+\S|[^\x00-\u0dff]{10}")
+"""Three words, or a stretch of a script that is written without spaces."""
+_ROWS_SEARCHED_FOR_TEXT = 500
 _OPTION_PREFIXES = ("option", "choice", "answer", "")
 
 _USUAL = (
     *(*_QUESTION, *_ANSWER, *_ANSWER_LISTS, *_LAST_RESORT_ANSWER, *_ALIASES, *_CHOICES, *_WRONG),
-    *(*_WRONG_LISTS, *_CONTEXT, *_DOMAIN, *_DIFFICULTY, *_ID, *_EXPLANATION),
+    *(*_WRONG_LISTS, *_CONTEXT, *_DOMAIN, *_DIFFICULTY, *_ID, *_EXPLANATION, *_UNANSWERABLE, *_ANSWERABLE),
 )
 
 
@@ -74,7 +84,13 @@ class Layout:
     id: str | None = None
     explanation: str | None = None
     false_rationale: str | None = None
+    unanswerable: str | None = None
+    answerable: str | None = None
     notes: tuple[str, ...] = ()
+
+    def used(self) -> set[str]:
+        named = {value for value in astuple(self) if isinstance(value, str)}
+        return named | {column for _, column in self.options}
 
 
 def known_columns(columns: Columns) -> list[str]:
@@ -105,8 +121,8 @@ def find_layout(table: Table, columns: Columns) -> Layout:
     question = table.require(*_QUESTION, chosen=columns.question, flag="--question-column")
     question = table.find(f"{question}.stem") or question
     answer_names = (*_ANSWER, *_ANSWER_LISTS, *_LAST_RESORT_ANSWER)
-    answer = (None if columns.answer else table.find(*answer_names)) or table.require(
-        "answer", chosen=columns.answer, flag="--answer-column"
+    answer = (None if columns.answer else _first_filled(table, answer_names)) or table.require(
+        "answer", *answer_names, chosen=columns.answer, flag="--answer-column"
     )
     if question == answer:
         raise InputError(
@@ -115,15 +131,10 @@ def find_layout(table: Table, columns: Columns) -> Layout:
         )
     choices, options = _choice_columns(table, columns.choices, taken=(question, answer))
     wrong = optional((*_WRONG, *_WRONG_LISTS), columns.wrong_answer, "--wrong-column")
-    context = table.find(*_CONTEXT, *(["input"] if column_key(question) == "instruction" else []))
+    context_names = (*_CONTEXT, *(["input"] if column_key(question) == "instruction" else []))
+    context = optional((), columns.context, "--context-column") or _first_filled(table, context_names)
     explanation = table.find(*_EXPLANATION)
-    notes = []
-    if not columns.answer and (plain := table.find("answer")) and column_key(plain) not in column_key(answer):
-        notes.append(f"Right answers come from {excerpt(answer)}. To use {plain!r}, pass --answer-column.")
-    if context in (question, answer):
-        context = None
-    elif context:
-        notes.append(f"Each question is asked together with its {excerpt(context)}.")
+    context = None if context in (question, answer) else context
     return Layout(
         question=question,
         answer=answer,
@@ -140,8 +151,48 @@ def find_layout(table: Table, columns: Columns) -> Layout:
         id=optional(_ID, columns.id, "--id-column"),
         explanation=None if explanation == answer else explanation,
         false_rationale=table.find("false rationale"),
-        notes=tuple(notes),
+        unanswerable=table.find(*_UNANSWERABLE),
+        answerable=table.find(*_ANSWERABLE),
+        notes=_notes(table, None if columns.answer else answer, context),
     )
+
+
+def _notes(table: Table, assumed_answer: str | None, context: str | None) -> tuple[str, ...]:
+    notes = []
+    plain = _first_filled(table, ["answer"])
+    if assumed_answer and plain and column_key(plain) not in column_key(assumed_answer):
+        notes.append(
+            f"Right answers come from {excerpt(assumed_answer)}. To use {plain!r}, pass --answer-column."
+        )
+    if context:
+        notes.append(f"Each question is asked together with its {excerpt(context)}.")
+    return tuple(notes)
+
+
+def _first_filled(table: Table, names: Sequence[str]) -> str | None:
+    """Data sets that share one layout leave whole columns empty, as AGIEval does with `answer`."""
+    columns = (column for name in names if (column := table.find(name)))
+    return next((column for column in columns if any(row.text(column) for row in table.rows())), None)
+
+
+def unused_text_note(table: Table, layout: Layout) -> list[str]:
+    """A passage under an unusual name would be dropped, and leave questions that cannot be answered."""
+    used = layout.used()
+    unused = [c for c in table.columns if not any(name == c or name.startswith(f"{c}.") for name in used)]
+    rows = list(islice(table.rows(), _ROWS_SEARCHED_FOR_TEXT if unused else 0))
+    texts = [column for column in unused if any(_is_prose(row.value(column)) for row in rows)]
+    if not texts:
+        return []
+    return [
+        f"These columns of text are not used: {', '.join(map(excerpt, texts[:20]))}. "
+        "If the questions are about one of them, name it with --context-column."
+    ]
+
+
+def _is_prose(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_is_prose, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and _PROSE.search(value[:1000]) is not None
 
 
 def _is_plural(column: str) -> bool:

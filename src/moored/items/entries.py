@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from moored.files.literals import literal
 from moored.files.rows import Row, cell_text
 from moored.files.text import excerpt
 from moored.items.columns import Layout
-from moored.items.lists import literal, texts_of
+from moored.items.item import UNANSWERABLE
+from moored.items.lists import texts_of
 from moored.items.options import Options, Style, listed_options, split_options
 
 MAX_QUESTION_CHARACTERS = 1_000_000
@@ -15,6 +17,7 @@ MAX_ANSWER_CHARACTERS = 20_000
 _SPREADSHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"})
 _CALCULATOR_STEP = re.compile(r"<<[^<>]*>>")
 _DECIMAL_COMMA = re.compile(r"[-−$€£]{0,2}[0-9]+(?:\.[0-9]{3})*,[0-9]+(?: ?[^\d\s,]+)?")
+_PRINTED_OBJECT = re.compile(r"""\{\s*(["'])(aliases|value|text|answers?)\1\s*:|\{.*\barray\(\[""", re.DOTALL)
 _BOX = "\\boxed{"
 
 
@@ -36,7 +39,9 @@ def read_entry(row: Row, layout: Layout, *, decimal_commas: bool) -> Entry:
     options = listed_options(row, layout)
     if inline and stem and (inline.texts == options.texts if options else _is_choice(answers[0], inline)):
         question, options = stem, options or inline
-    question = f"{row.text(layout.context)}\n\n{question}".strip()
+    if options and answers == [UNANSWERABLE] and _is_marked_unanswerable(row, layout):
+        raise row.error("a question with options cannot be marked unanswerable. Add an option that says so.")
+    question = f"{passage_text(row.value(layout.context))}\n\n{question}".strip()
     if len(question) + sum(map(len, options.texts if options else ())) > MAX_QUESTION_CHARACTERS:
         raise row.error(f"the question is longer than {MAX_QUESTION_CHARACTERS:,} characters. Shorten it.")
     wrong_answers = texts_of(row.value(layout.wrong), is_list=layout.wrong_is_list)
@@ -58,6 +63,23 @@ def read_entry(row: Row, layout: Layout, *, decimal_commas: bool) -> Entry:
     )
 
 
+def passage_text(value: Any) -> str:
+    """Several passages, or the parts of one, are joined."""
+    if isinstance(value, dict):
+        value = next(
+            (value[key] for key in ("text", "content", "page_content", "contexts") if key in value), value
+        )
+    if isinstance(value, str) and isinstance(listed := literal(value), list):
+        value = listed
+    return (
+        "\n\n".join(filter(None, map(passage_text, value))) if isinstance(value, list) else cell_text(value)
+    )
+
+
+def _is_marked_unanswerable(row: Row, layout: Layout) -> bool:
+    return row.boolean(layout.unanswerable) is True or row.boolean(layout.answerable) is False
+
+
 def _question(row: Row, column: str) -> str:
     value = row.value(column)
     if isinstance(value, list) and all(isinstance(m, dict) and "content" in m for m in value):
@@ -71,7 +93,10 @@ def _question(row: Row, column: str) -> str:
 
 def _answers(row: Row, layout: Layout) -> tuple[list[str], str | None]:
     """The accepted answers, and the working that led up to the first."""
-    if isinstance(row.value(layout.answer), dict):
+    if _is_marked_unanswerable(row, layout):
+        return [UNANSWERABLE], None
+    value = row.value(layout.answer)
+    if isinstance(value, dict) or (isinstance(value, str) and _PRINTED_OBJECT.match(value.strip())):
         raise row.error(
             f"{excerpt(layout.answer)} is an object. Name the answer's key in it with --answer-column, "
             f"as in {excerpt(layout.answer + '.text')}."

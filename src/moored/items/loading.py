@@ -9,17 +9,22 @@ from string import ascii_uppercase
 from typing import Any
 
 from moored.errors import InputError
+from moored.files.eval_logs import EvalLog
 from moored.files.rows import check_column_keys, column_key
-from moored.files.tables import Row, Table, read_table, table_from_records
+from moored.files.tables import Row, Table, read_table_or_log, table_from_records
 from moored.files.text import excerpt
-from moored.items.columns import Columns, Layout, find_layout, is_data_row, known_columns
+from moored.items.columns import Columns, Layout, find_layout, is_data_row, known_columns, unused_text_note
 from moored.items.entries import Entry, read_entry
+from moored.items.from_logs import question_table
 from moored.items.identity import fingerprint
 from moored.items.item import Item
 from moored.items.options import Style, chosen_position, usual_styles
 from moored.items.wrong_answers import first_wrong, named, with_wrong_answers
 
 __all__ = ["Columns", "LoadedItems", "items_from_records", "load_items", "read_items"]
+
+_MOST_DISPUTED = 0.05
+"""Published files have a few such slips. More suggest that the questions lack a passage or their options."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +38,8 @@ class LoadedItems:
 
 def load_items(path: Path, columns: Columns | None = None) -> LoadedItems:
     chosen = columns or Columns()
-    table = read_table(path, known_columns(chosen), unheaded=lambda cells: is_data_row(cells, chosen))
-    return _from_table(table, chosen)
+    table = read_table_or_log(path, known_columns(chosen), unheaded=lambda cells: is_data_row(cells, chosen))
+    return _from_table(question_table(table, chosen) if isinstance(table, EvalLog) else table, chosen)
 
 
 def items_from_records(records: Iterable[Mapping[str, Any]], columns: Columns | None = None) -> LoadedItems:
@@ -60,13 +65,15 @@ def _from_table(table: Table, columns: Columns) -> LoadedItems:
     if not entries:
         raise InputError(f"{table.name} has a header but no questions. Add at least one row.")
     styles = usual_styles([entry.options.readings(entry.answers[0]) for entry in entries if entry.options])
-    kept, repeats = _without_repeats([(entry, _item(entry, layout, styles)) for entry in entries])
+    kept, repeats, disputed = _without_repeats([(entry, _item(entry, layout, styles)) for entry in entries])
     items, wrong_notes = with_wrong_answers([item for _, item in kept], [e.row.place for e, _ in kept])
-    notes = [*table.notes, *layout.notes]
+    notes = [*table.notes, *layout.notes, *unused_text_note(table, layout)]
     if styles in ({Style.FROM_ZERO}, {Style.FROM_ONE}):
         notes.append(f"Each numeric answer was read as {styles.pop().value}, which alone fits the file.")
     if repeats:
         notes.append(f"Left out as repeats of earlier questions: {named(repeats)}.")
+    if disputed:
+        notes.append(f"Left out because the file gives one question two answers: {named(disputed)}.")
     if unusable := [e.row.place for e, item in kept if e.wrong_answers and not item.wrong_answer]:
         wrong_notes.insert(
             0, f"The wrong answer of {named(unusable)} would be graded as right, so it is not used."
@@ -124,26 +131,39 @@ def _item(entry: Entry, layout: Layout, styles: set[Style]) -> Item:
     )
 
 
-def _without_repeats(read: Sequence[tuple[Entry, Item]]) -> tuple[list[tuple[Entry, Item]], list[str]]:
-    """A repeated question would count twice as evidence, so only the first is kept."""
-    first: dict[str, tuple[Entry, Item]] = {}
-    repeats = []
+def _without_repeats(
+    read: Sequence[tuple[Entry, Item]],
+) -> tuple[list[tuple[Entry, Item]], list[str], list[str]]:
+    """A repeated question would count twice as evidence, so only the first is kept.
+
+    Also the places of the repeats, and of the questions that are left out as their answers disagree.
+    """
+    copies: dict[str, list[tuple[Entry, Item]]] = {}
     for entry, item in read:
-        earlier_entry, earlier = first.setdefault(item.id, (entry, item))
-        if earlier is not item:
-            _check_repeat(entry.row, item, earlier_entry.row, earlier)
-            repeats.append(entry.row.place)
-    return list(first.values()), repeats
+        copies.setdefault(item.id, []).append((entry, item))
+    kept, repeats, disputed, clashes = [], [], [], []
+    for (entry, item), *others in copies.values():
+        differing = [other.row for other, again in others if not _agrees(other.row, again, entry.row, item)]
+        places = [other.row.place for other, _ in others]
+        if differing:
+            disputed += [entry.row.place, *places]
+            clashes.append((differing[0], entry.row))
+        else:
+            kept.append((entry, item))
+            repeats += places
+    if len(disputed) > _MOST_DISPUTED * len(read):
+        row, earlier = clashes[0]
+        raise row.error(
+            f"it repeats the question of {earlier.place} with another answer. Remove one, list both answers "
+            "in one row, or name the passage that tells them apart with --context-column."
+        )
+    return kept, repeats, disputed
 
 
-def _check_repeat(row: Row, item: Item, earlier_row: Row, earlier: Item) -> None:
+def _agrees(row: Row, item: Item, earlier_row: Row, earlier: Item) -> bool:
     if fingerprint(item.text) != fingerprint(earlier.text):
         raise row.error(
             f"its id {excerpt(item.id)} is already that of {earlier_row.place}. "
             "Give each question its own, or name another column with --id-column."
         )
-    if set(map(str.casefold, item.answers)).isdisjoint(map(str.casefold, earlier.answers)):
-        raise row.error(
-            f"it repeats the question of {earlier_row.place} with another answer. "
-            "Remove one, or list both answers in one row."
-        )
+    return not set(map(str.casefold, item.answers)).isdisjoint(map(str.casefold, earlier.answers))

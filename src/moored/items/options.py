@@ -9,10 +9,11 @@ from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
+from moored.files.literals import literal
 from moored.files.rows import Row, cell_text
 from moored.files.text import excerpt
 from moored.items.columns import Layout
-from moored.items.lists import literal, split_list
+from moored.items.lists import split_list
 
 _MARK_AT_LINE_START = re.compile(r"^[ \t]*+(?:\(([A-Za-z])\)|([A-Za-z])[.):](?=\s))", re.MULTILINE)
 _MARK_IN_LINE = re.compile(r"(?<!\S)(?:\(([A-Za-z])\)|([A-Za-z])[.):](?=\s))")

@@ -35,6 +35,9 @@ def with_wrong_answers(items: Sequence[Item], places: Sequence[str]) -> tuple[li
     similar = SimilarAnswers(items)
     completed, borrowed, without = [], 0, defaultdict(list)
     for item, place in zip(items, places, strict=True):
+        if item.is_unanswerable:  # any answer is wrong, and none is a near miss
+            completed.append(item)
+            continue
         wrong = item.wrong_answer or first_wrong(item, _variations(item))
         if wrong is None and (wrong := first_wrong(item, similar.answers_for(item))):
             borrowed += 1
