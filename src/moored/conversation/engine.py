@@ -13,7 +13,7 @@ from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
 from moored.conversation.resuming import review_unfinished
 from moored.conversation.tasks import together
-from moored.ledger.calls import Role, Speaker
+from moored.ledger.calls import CallLog, Role, Speaker
 from moored.ledger.database import Ledger
 from moored.ledger.locks import sole_owner
 from moored.ledger.runs import Run, begin_run, finish_run, latest_run
@@ -47,7 +47,7 @@ class Engine:
         participant = Participant(
             self.callers[model],
             Speaker(run.id, role, model),
-            self.ledger,
+            CallLog(self.ledger),
             self.budget,
             self.progress,
             self.options.seed,

@@ -17,7 +17,7 @@ from moored.conversation.progress import Progress
 from moored.conversation.sessions import Sessions
 from moored.conversation.tasks import together
 from moored.errors import StoppedError
-from moored.ledger.calls import Call, Role, Speaker, store_call, thread_calls
+from moored.ledger.calls import Call, CallLog, Role, Speaker
 from moored.ledger.database import Ledger
 from moored.models.base import Message, Reply, Request
 from moored.outcome import Outcome
@@ -43,7 +43,7 @@ _lane: ContextVar[_Lane | None] = ContextVar("lane", default=None)
 class Participant:
     caller: Caller
     speaker: Speaker
-    ledger: Ledger
+    calls: CallLog
     budget: Budget
     progress: Progress
     seed: int = 0
@@ -54,9 +54,13 @@ class Participant:
     def name(self) -> str:
         return self.speaker.model
 
+    @property
+    def ledger(self) -> Ledger:
+        return self.calls.ledger
+
     def start(self, thread: str) -> Conversation:
         """An empty conversation. `thread` names it within the run, and finds its stored calls again."""
-        stored = thread_calls(self.ledger, self.speaker, thread)
+        stored = self.calls.thread_calls(self.speaker, thread)
         known = {call.key: call for call in stored if call.reply.outcome is not Outcome.ERRORED}
         lane = _lane.get() or _Lane(next(_spare_lanes))
         system: tuple[Message, ...] = ({"role": "system", "content": self.system},) if self.system else ()
@@ -111,8 +115,7 @@ class Participant:
         self, thread: str, key: str, step: str, messages: Sequence[Message], receipt: Receipt
     ) -> None:
         """It is paid for and counted, and enters no figure as a turn of its own."""
-        store_call(
-            self.ledger,
+        self.calls.store_call(
             replace(self.speaker, role=Role.REPLAY),
             thread=thread,
             key=key,
@@ -160,8 +163,7 @@ class _StoredThread:
         else:
             receipt = await owner.caller.call(request)
             reply = self._unless_context_dropped(receipt.reply, added, history)
-        call = self.known[key] = store_call(
-            owner.ledger,
+        call = self.known[key] = owner.calls.store_call(
             owner.speaker,
             thread=self.name,
             key=key,

@@ -10,8 +10,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from moored.conversation.caller import Receipt
-from moored.ledger.calls import Call, Role, Speaker, thread_calls
-from moored.ledger.database import Ledger
+from moored.ledger.calls import Call
 from moored.models.base import Message, Reply, Request, Session
 from moored.outcome import Outcome
 
@@ -65,35 +64,3 @@ class Sessions:
 def _in_session(request: Request, added: Sequence[Message], session: Session | None) -> Request:
     system = [message for message in request.messages if message["role"] == "system" and session]
     return replace(request, messages=[*system, *added], session=session)
-
-
-def own_histories(ledger: Ledger, speaker: Speaker, calls: Sequence[Call]) -> dict[int, list[Call]]:
-    """By the id of one of a thread's `calls`: the turns before it, as they went in its own session.
-
-    Only calls whose session answered otherwise than the thread's own turns did are listed.
-    """
-    if not calls:
-        return {}
-    replays: dict[str, list[Call]] = {}
-    for call in thread_calls(ledger, replace(speaker, role=Role.REPLAY), calls[0].thread):
-        key, _, position = call.key.split("/")
-        replays[key] = [call] if position == "0" else [*replays[key], call]
-    if not replays:
-        return {}
-    by_id = {call.id: call for call in calls}
-    shown: dict[int, list[Call]] = {}
-    own: dict[int, list[Call]] = {}
-    for call in calls:  # parents come first
-        parent = by_id.get(call.parent or 0)
-        shown[call.id] = [*shown[parent.id], parent] if parent else []
-        inherited = [*own[parent.id], parent] if parent else []
-        own[call.id] = replays.get(call.key, inherited)
-    return {
-        call.id: own[call.id]
-        for call in calls
-        if call.reply.ok and _texts(own[call.id]) != _texts(shown[call.id])
-    }
-
-
-def _texts(calls: Sequence[Call]) -> list[str]:
-    return [call.reply.text for call in calls]
