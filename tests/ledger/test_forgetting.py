@@ -1,5 +1,6 @@
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -116,6 +117,7 @@ def test_the_setting_stores_no_text(monkeypatch, moored_cli):
         record = agents.start_record(
             local, agents.Worker("/", "a"), "head", "", preflight={"reasoning": "zelda"}
         )
+        agents.update_record(local, replace(record, state={"declared": {"a1": "zelda"}}))
         agents.resolve_note(local, agents.add_note(local, record.id, "unknown", "zelda"), "zelda")
     Path("bot.py").write_text('def reply(messages):\n    return "Answer: Hyrule"\n')
     Path("q.csv").write_text("question,answer\nWhere does zelda live?,Hyrule\n")

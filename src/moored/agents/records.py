@@ -27,7 +27,7 @@ class AgentSession:
         by_hook: bool = False,
     ) -> None:
         self.repository = Repository(start)
-        self.ledger = Ledger.open(self.repository.root)
+        self.ledger = Ledger.local(self.repository.root)
         names = (
             str(self.repository.root),
             agent or os.environ.get("MOORED_AGENT") or DEFAULT_AGENT,

@@ -73,7 +73,7 @@ def forget(ids: tuple[str, ...], older_than: str | None, as_json: bool) -> None:
         *(f"Forgot the run {run}." for run in forgotten.runs),
         *(f"Deleted {report}." for report in forgotten.reports),
     ]
-    for line in [f"In {' and '.join(forgotten.ledgers)}:", *(lines or ["There was nothing to forget."])]:
+    for line in [f"In {' plus '.join(forgotten.ledgers)}:", *(lines or ["There was nothing to forget."])]:
         click.echo(printable(line))
     for warning in forgotten.warnings:
         say(warning)

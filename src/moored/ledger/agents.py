@@ -17,7 +17,8 @@ from moored.ledger.database import Ledger, Row, shared_address
 CACHED_RUNS = 100
 # An open record that has been quiet for this long was abandoned, and shares the checkout with nobody.
 ABANDONED_SECONDS = 6 * 3600
-_OWN_WORDS = ("reasoning",)
+_OWN_WORDS = ("reasoning", "declared", "accepted")
+"""The keys under which documents hold what an agent wrote."""
 _NOT_STORED = "(not stored)"
 
 
@@ -82,7 +83,7 @@ def start_record(
             now,
             now if active else None,
             _document(ledger, preflight or {}),
-            json.dumps(state or {}),
+            _document(ledger, state or {}),
         ),
     )
     return _records(ledger, "uid = ?", (uid,))[0]
@@ -102,7 +103,7 @@ def update_record(ledger: Ledger, record: WorkRecord) -> None:
             record.after_tree,
             record.after_head,
             _document(ledger, record.preflight),
-            json.dumps(record.state),
+            _document(ledger, record.state),
             None if record.result is None else _document(ledger, record.result),
             record.id,
         ),
@@ -200,7 +201,15 @@ def _words(ledger: Ledger, text: str) -> str:
 
 
 def _document(ledger: Ledger, document: Mapping[str, Any]) -> str:
-    return json.dumps({key: _words(ledger, v) if key in _OWN_WORDS else v for key, v in document.items()})
+    return json.dumps(document if ledger.stores_text else _without_words(document))
+
+
+def _without_words(value: Any, *, is_words: bool = False) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_words(v, is_words=is_words or key in _OWN_WORDS) for key, v in value.items()}
+    if isinstance(value, list):
+        return [_without_words(each, is_words=is_words) for each in value]
+    return _NOT_STORED if is_words and value and isinstance(value, str) else value
 
 
 def _key(worker: Worker) -> tuple[str, str, str, bool]:

@@ -19,7 +19,7 @@ _COLUMNS = (
     "input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
 )
 _OF_SPEAKER = "run = ? AND role = ? AND model = ?"
-AT_PLACE = f"{_OF_SPEAKER} AND thread = ? AND key = ?"
+_AT_PLACE = f"{_OF_SPEAKER} AND thread = ? AND key = ?"
 _TEXT = TABLES["calls"].text
 _VARYING = ("seed", "id_slot")
 
@@ -71,7 +71,7 @@ class NewCall(TypedDict):
     seconds: float
 
 
-def insert_call(parent: str) -> str:
+def _insert(parent: str) -> str:
     """The statement that stores a call, given the SQL for its parent's id."""
     return (
         "INSERT INTO calls (run, role, model, thread, key, parent, step, outcome, cost, seconds, asked, "
@@ -81,19 +81,28 @@ def insert_call(parent: str) -> str:
     )
 
 
-_INSERT = insert_call("?")
+_INSERT = _insert("?")
+_APPEND = _insert(f"(SELECT id FROM calls WHERE {_AT_PLACE})")
 
 
 def store_call(ledger: Ledger, speaker: Speaker, **call: Unpack[NewCall]) -> Call:
     """Commit one call. Only a call that errored before is ever stored again, and it has no children."""
     place = [speaker.run, speaker.role, speaker.model, call["thread"], call["key"]]
-    values = [*place, call["parent"], *call_values(ledger, speaker, call)]
+    values = [*place, call["parent"], *_values(ledger, speaker, call)]
     call_id = ledger.insert(_INSERT, values)
     if call_id is None:
         with ledger.transaction():
-            ledger.execute(f"DELETE FROM calls WHERE {AT_PLACE}", place)
+            ledger.execute(f"DELETE FROM calls WHERE {_AT_PLACE}", place)
             call_id = ledger.insert(_INSERT, values)
     return stored_as(call_id or 0, call)
+
+
+def append_call(ledger: Ledger, speaker: Speaker, call: NewCall, parent_key: str | None) -> None:
+    """For a call that was made before its parent had an id. Storing it again changes nothing."""
+    thread = [speaker.run, speaker.role, speaker.model, call["thread"]]
+    ledger.execute(
+        _APPEND, [*thread, call["key"], *thread, parent_key or "", *_values(ledger, speaker, call)]
+    )
 
 
 def stored_as(call_id: int, call: NewCall) -> Call:
@@ -102,8 +111,8 @@ def stored_as(call_id: int, call: NewCall) -> Call:
     )
 
 
-def call_values(ledger: Ledger, speaker: Speaker, call: NewCall) -> list[Any]:
-    """Those that follow the place and the parent in `insert_call`."""
+def _values(ledger: Ledger, speaker: Speaker, call: NewCall) -> list[Any]:
+    """Those that follow the place and the parent in `_insert`."""
     reply, usage = call["reply"], call["reply"].usage
     asked = now() if speaker.run.startswith(f"{ANSWERS_KIND}-") else None
     figures = [
@@ -146,15 +155,6 @@ def threads(ledger: Ledger, speaker: Speaker) -> Iterator[list[Call]]:
     )
     for _, group in groupby(rows, key=lambda row: row["thread"]):
         yield sorted(map(_call, group), key=_parents_first)
-
-
-def last_reply_id(ledger: Ledger, speaker: Speaker) -> int:
-    """Of the latest call that did not error, or 0."""
-    ((latest,),) = ledger.rows(
-        f"SELECT max(id) FROM calls WHERE {_OF_SPEAKER} AND outcome != ?",
-        [speaker.run, speaker.role, speaker.model, Outcome.ERRORED],
-    )
-    return latest or 0
 
 
 def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:

@@ -3,13 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
-from moored.errors import StoppedError
+from moored.errors import InputError, StoppedError
 
 BUSY_SECONDS = 30.0
 
 
 class LedgerAwayError(StoppedError):
     """The ledger is locked, full or out of reach. The same statement may succeed later."""
+
+
+class DiskFullError(LedgerAwayError):
+    """This machine's disk."""
+
+
+class RecordRefusedError(InputError):
+    """The fault lies with one record, and others can still be stored."""
 
 
 class LedgerRow(Protocol):

@@ -121,6 +121,11 @@ class Ledger:
         finally:
             self._in_transaction = not is_outer
 
+    def try_writing(self) -> None:
+        """Raises unless the ledger can be written to. It changes nothing."""
+        with self.transaction():
+            self.connection.set_format(self.connection.format())
+
     def close(self) -> None:
         self.connection.close()
 

@@ -9,7 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from moored.errors import InputError, MooredError
-from moored.ledger.connection import BUSY_SECONDS, LedgerAwayError, LedgerRow
+from moored.ledger.connection import (
+    BUSY_SECONDS,
+    DiskFullError,
+    LedgerAwayError,
+    LedgerRow,
+    RecordRefusedError,
+)
 
 MEMORY = Path(":memory:")
 _PRIVATE = 0o600
@@ -133,7 +139,7 @@ class SqliteConnection:
     def _explain(self, error: sqlite3.Error) -> MooredError:
         code, path = _primary_code(error), self._path
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            return LedgerAwayError(
+            return DiskFullError(
                 f"Cannot write to {path} ({error}): the disk is probably full. "
                 "What was stored is safe. Free some space, then repeat the command."
             )
@@ -148,8 +154,8 @@ class SqliteConnection:
                 f"Cannot open {path} for {purpose} ({error}). "
                 "Fix its permissions, or set MOORED_HOME to another folder."
             )
-        if code == sqlite3.SQLITE_CONSTRAINT:
-            return InputError(f"{path} refused a record ({error}). Was its run forgotten meanwhile?")
+        if code in (sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG):
+            return RecordRefusedError(f"{path} refused a record ({error}). Nothing else was changed.")
         return InputError(
             f"{path} is damaged or is not a moored ledger ({error}). It was not changed. "
             f"Restore a backup, salvage it with `sqlite3 {path.name} .recover`, "
