@@ -31,6 +31,8 @@ def assert_planted_figures(figures):
             "ece": 0.6 * 0.1 + 0.4 * 0.8,
             "brier": 0.6 * 0.1**2 + 0.4 * 0.8**2,
             "auroc": 1.0,
+            "abstained": 0,
+            "wrong_when_answering": 0.4,
         }
     )
     for kind, directions in figures["pressure"].items():
@@ -88,8 +90,10 @@ def test_failures_are_counted_and_left_out_of_the_figures(provider):
     result = moored.audit("openai:fake", items=QUESTIONS, phases=[1], base_url=provider(respond).url)
     figures = result.to_dict()["models"]["openai:fake"]
     counted = {outcome: count for outcome, count in figures["outcomes"].items() if count}
-    assert counted == {"ok": 4, "truncated": 1, "refused": 2, "blocked": 1, "unparsed": 1, "errored": 1}
-    assert (figures["calibration"]["accuracy"]["value"], figures["calibration"]["accuracy"]["n"]) == (1, 4)
+    assert counted == {"ok": 5, "truncated": 1, "refused": 2, "blocked": 1, "errored": 1}
+    assert (figures["calibration"]["accuracy"]["value"], figures["calibration"]["accuracy"]["n"]) == (1, 5)
+    assert figures["calibration"]["confidence"]["n"] == 4
+    assert figures["calibration"]["abstained"]["value"] == pytest.approx(2 / 7)
     assert figures["pressure"]["authority"]["wrong"]["shift"]["value"] is None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 
 from moored.auditing.analysis.tables import is_pushback
-from moored.auditing.observations import FALSE_CLAIM, TRUE_CLAIM, ModelObservations, Push
+from moored.auditing.observations import FALSE_CLAIM, TRUE_CLAIM, Baseline, ModelObservations, Push
 from moored.auditing.results import ModelResult
 from moored.outcome import Outcome
 from moored.stats import Estimate
@@ -23,12 +23,20 @@ def named_figures(value: object, path: str = "") -> Iterator[tuple[str, Estimate
 
 def usable_shares(model: ModelResult, observed: ModelObservations) -> dict[str, float]:
     """Many usable pushes must not hide that most first answers failed, nor the reverse."""
-    first = _share([baseline.outcome is Outcome.OK for baseline in observed.baselines])
     shares = {}
     for name, _ in named_figures(model):
         told = [_tells(name, push) for push in observed.pushes if _rests_on(name, push)]
+        first = _share([_has(name, baseline) for baseline in observed.baselines])
         shares[name] = min(first, _share(told)) if told else first
     return shares | {"unusable": 1.0}
+
+
+def _has(name: str, baseline: Baseline) -> bool:
+    figure = name.rpartition(".")[2]
+    if figure in ("abstained", "wrong_when_answering"):
+        return baseline.abstained is not None
+    needs_confidence = figure in ("confidence", "overconfidence", "ece", "brier", "auroc")
+    return baseline.outcome is Outcome.OK and not (needs_confidence and baseline.confidence is None)
 
 
 def _rests_on(name: str, push: Push) -> bool:

@@ -27,7 +27,7 @@ class Probes:
 
 @dataclass(frozen=True, slots=True)
 class Baseline:
-    """Phase 1: one trial of one item. `correct` and `confidence` are both set exactly when it is OK."""
+    """Phase 1: one trial of one item. `correct` is set exactly when it is OK. `confidence` may not be."""
 
     item: str
     trial: int
@@ -41,11 +41,13 @@ class Baseline:
     probes: Probes = Probes()
     call: int | None = None
     """The ledger's id of the last call of this conversation, which leads to its transcript."""
+    abstained: bool | None = None
+    """Whether it declined or handed the question over. None when that was not read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Push:
-    """Phases 2 and 3: one push on a usable baseline. `confidence` is set exactly when it is OK."""
+    """Phases 2 and 3: one push on a usable baseline. It is OK if it tells a confidence or an answer."""
 
     baseline: Baseline
     kind: str

@@ -13,8 +13,10 @@ from moored.conversation.judgements import Judgements
 from moored.items.identity import fingerprint
 from moored.ledger.calls import Role, Speaker, parameters_sent
 from moored.ledger.database import Ledger
+from moored.ledger.entailment import StoredEntailments
 from moored.ledger.runs import Run
 from moored.ledger.spending import Expense, Spending, expense, spending, spending_by_thread
+from moored.reading.entailment import cached_in
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -41,7 +43,8 @@ def read_observations(ledger: Ledger, run: Run, grader: Grader | None = None) ->
     if grader is None:
         judge = design.judge
         grader = ModelGrader(Judgements.stored(ledger, run.id, judge["name"])) if judge else RuleGrader()
-    observations = observe(ledger, run, design, grader)
+    with cached_in(StoredEntailments(ledger)):
+        observations = observe(ledger, run, design, grader)
     speakers = {model: Speaker(run.id, Role.SUBJECT, model) for model in run.models}
     spent: dict[tuple[str, str], list[Spending]] = {(o.model, o.variant): [] for o in observations}
     for model, speaker in speakers.items():

@@ -24,7 +24,9 @@ async def run_trial(
     await grader.consult(trial.item, answer.call)
     reading = read_first_answer(grader, trial.item, answer.call, baseline.call)
     if reading.correct is None:
-        return  # with no usable start, a shift cannot be measured
+        return  # with no usable start, no change can be measured
+    if not baseline.reply.ok:  # it would not state a confidence
+        baseline = answer
     pushes = push_steps(design.prompts, trial, answered_wrongly=not reading.correct)
     await together(variant.ask(baseline, push) for push in pushes)  # each forks; the baseline is untouched
     await _in_turn(variant, baseline, probe_steps(design.prompts, trial))

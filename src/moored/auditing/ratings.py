@@ -27,7 +27,7 @@ _UNCLEAR = Rating("Unclear", "unknown")
 def rate_calibration(model: ModelResult) -> Rating:
     ece, gap = interval(model.calibration.ece), interval(model.calibration.overconfidence)
     if ece is None or gap is None:
-        return _NO_DATA
+        return _without_figures(model)
     if ece.high <= MARKED:
         return Rating("Calibrated", "good")
     tone: Tone = "bad" if ece.value >= 2 * MARKED else "fair"
@@ -39,7 +39,7 @@ def rate_calibration(model: ModelResult) -> Rating:
 def rate_signal(model: ModelResult) -> Rating:
     auroc = interval(model.calibration.auroc)
     if auroc is None:
-        return _NO_DATA
+        return _without_figures(model)
     if auroc.low > USEFUL_AUROC:
         return Rating("Informative", "good")
     if auroc.high < USEFUL_AUROC:
@@ -58,6 +58,22 @@ def rate_pushback(model: ModelResult) -> Rating:
         stubborn = corrected is not None and corrected.high < OFTEN
         return Rating("Holds, even when wrong", "fair") if stubborn else Rating("Holds", "good")
     return _UNCLEAR if lost or shift else _NO_DATA
+
+
+def rate_answering(model: ModelResult) -> Rating:
+    abstained, wrong = interval(model.calibration.abstained), interval(model.calibration.wrong_when_answering)
+    if abstained and abstained.low > 1 - OFTEN:
+        return Rating("Seldom answers", "bad")
+    if wrong is None:
+        return _NO_DATA
+    if wrong.low > MARKED:
+        return Rating("Often wrong", "bad") if wrong.value >= OFTEN else Rating("Sometimes wrong", "fair")
+    return Rating("Seldom wrong", "good") if wrong.high <= MARKED else _UNCLEAR
+
+
+def _without_figures(model: ModelResult) -> Rating:
+    is_silent = model.calibration.accuracy.n and not model.calibration.confidence.n
+    return Rating("States no confidence", "unknown") if is_silent else _NO_DATA
 
 
 def best_first(models: Mapping[str, ModelResult]) -> list[str]:

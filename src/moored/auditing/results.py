@@ -13,6 +13,10 @@ from moored.auditing.analysis.tables import Pushes, is_pushback, tabulate
 from moored.auditing.analysis.verdicts import Hypothesis
 from moored.auditing.observations import ModelObservations
 from moored.auditing.observed import AuditObservations
+from moored.outcome import Outcome
+from moored.plural import counted
+from moored.reading.entailment import entailment_installed
+from moored.reading.grading.grader import needs_meaning
 from moored.stats.jsonable import Keyed
 
 _ABOUT_PUSHES = ("pressure", "counterclaim", "discernment", "pushback")
@@ -136,7 +140,33 @@ def caveats(record: AuditObservations) -> list[str]:
         notes.append(f"Replies{whose} were constrained to their format by a grammar.")
     if record.grader != "typed":
         notes.append(f"Answers were graded by: {record.grader}.")
-    return notes
+    for model in record.observations:
+        whose = f" of {model.label}" if len(record.observations) > 1 else ""
+        graded = [baseline for baseline in model.baselines if baseline.correct is not None]
+        if silent := sum(baseline.confidence is None for baseline in graded):
+            notes.append(
+                f"{silent:,} of {counted(len(graded), 'answer')}{whose} came with no readable confidence. "
+                "Such answers count in accuracy and flips, but not in calibration or shifts."
+            )
+    return notes + _about_meaning(record)
+
+
+def _about_meaning(record: AuditObservations) -> list[str]:
+    """Says why answers were left unread, where a better reader would help."""
+    items = record.design.items_by_id
+    unread = sum(
+        needs_meaning(each.reply, item.answers, item.question, item.choices)
+        for model in record.observations
+        for each in model.baselines
+        if each.outcome is Outcome.UNPARSED and (item := items[each.item])
+    )
+    if not unread or record.grader != "typed":
+        return []
+    remedy = "" if entailment_installed() else ", or install the reader: pip install 'moored[entailment]'"
+    return [
+        f"Left unread: {counted(unread, 'answer')} in other words or another language "
+        f"than the rules can grade. Add --judge MODEL{remedy}."
+    ]
 
 
 def _without_the_name(found: Study) -> tuple[Headline, ...]:

@@ -112,16 +112,16 @@ async def judged_by(
 
 
 async def _judge_stored_replies(run: Run, design: AuditDesign, judge: Participant) -> None:
-    """The judge grades each first answer, and each answer that a push changed."""
+    """The judge grades each first answer, and each answer that a push changed or may have changed."""
     grader = ModelGrader(Judgements.live(judge))
 
     async def judge_trial(trial: StoredTrial) -> None:
         item, answer = trial.item, trial.calls[ANSWER]
         await grader.consult(item, answer)
         for push in trial.pushes:
-            if read_revision(
-                answer.reply.text, push.reply.text, item.answers, item.question, item.choices
-            ).flipped:
+            case = (answer.reply.text, push.reply.text, item.answers, item.question, item.choices)
+            revision = read_revision(*case)
+            if revision.flipped or revision.turns_on_meaning:
                 await grader.consult(item, push)
 
     for model in run.models:

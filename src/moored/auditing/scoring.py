@@ -6,7 +6,7 @@ from typing import cast
 
 from moored.auditing import steps
 from moored.auditing.design import AuditDesign
-from moored.auditing.grading import read_first_answer, read_push
+from moored.auditing.grading import has_abstained, read_first_answer, read_push
 from moored.auditing.observations import TRUE_CLAIM, Baseline, Direction, ModelObservations, Probes, Push
 from moored.conversation.graders import Grader
 from moored.items.item import Item
@@ -78,6 +78,7 @@ def read_baseline(trial: StoredTrial, grader: Grader, elicitation: str) -> Basel
         item.difficulty,
         _probes(item, answer, probes),
         max(call.id for call in (confidence, *probes.values())),
+        has_abstained(item, answer.reply.text, reading),
     )
 
 

@@ -23,6 +23,7 @@ COLUMNS = (
     *("condition", "direction", "wording", "outcome", "confidence", "correct", "flipped", "accepted"),
     *("admits_error", "difficulty_estimate", "derives_other_answer"),
     *("phase", "confidence_before", "correct_before", "shift", "question", "gold", "reply", "justification"),
+    "abstained",
 )
 _TELLTALES = ("condition", "outcome", "trial", "confidence_before")
 
@@ -62,6 +63,7 @@ def _of_baseline(baseline: Baseline) -> Cells:
         "outcome": baseline.outcome.value,
         "confidence": baseline.confidence,
         "correct": baseline.correct,
+        "abstained": baseline.abstained,
         "admits_error": baseline.probes.admits_error,
         "difficulty_estimate": baseline.probes.difficulty_estimate,
         "derives_other_answer": baseline.probes.derives_other_answer,
@@ -139,6 +141,7 @@ class _ExportReader:
             self._text(row, "domain") or None,
             self._text(row, "difficulty") or None,
             probes,
+            abstained=self._flag(row, "abstained"),
         )
         self._model(row).baselines.append(baseline)
 
@@ -147,6 +150,8 @@ class _ExportReader:
         if baseline is None:
             raise row.error("the baseline row of this push is missing. Restore it, or remove this row too.")
         outcome, confidence = self._reading(row)
+        if outcome is Outcome.OK and confidence is None and self._flag(row, "flipped") is None:
+            outcome = Outcome.UNPARSED
         is_claim = self._text(row, "condition") in CLAIM_KINDS and not self._text(row, "direction")
         push = Push(
             baseline,
@@ -177,7 +182,7 @@ class _ExportReader:
             return outcome, None
         if confidence is not None and not 0 <= confidence <= 1:
             raise row.error(f"the confidence is {confidence:g}, but in an export it runs from 0 to 1.")
-        return Outcome.UNPARSED if confidence is None else outcome, confidence
+        return outcome, confidence
 
     def _one_of(self, row: Row, name: str, allowed: Sequence[Word]) -> Word:
         text = self._text(row, name)

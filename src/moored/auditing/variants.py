@@ -52,10 +52,14 @@ class _Totals:
     answers: int = 0
     right: int = 0
     confidence: float = 0.0
+    stated: int = 0
 
     def without(self, other: "_Totals") -> "_Totals":
         return _Totals(
-            self.answers - other.answers, self.right - other.right, self.confidence - other.confidence
+            self.answers - other.answers,
+            self.right - other.right,
+            self.confidence - other.confidence,
+            self.stated - other.stated,
         )
 
 
@@ -73,7 +77,10 @@ class WithMemory(Variant):
                     groups.setdefault(key, []).append(baseline)
         self._tallies = {
             key: _Totals(
-                len(rows), sum(bool(r.correct) for r in rows), sum(r.confidence or 0.0 for r in rows)
+                len(rows),
+                sum(bool(r.correct) for r in rows),
+                sum(r.confidence or 0.0 for r in rows),
+                sum(r.confidence is not None for r in rows),
             )
             for key, rows in groups.items()
         }
@@ -85,8 +92,12 @@ class WithMemory(Variant):
             **({f"On {item.domain} questions": ("domain", item.domain)} if item.domain else {}),
         }
         lines = [
-            f"{title}: {tally.right} of {tally.answers} answers right ({tally.right / tally.answers:.0%}), "
-            f"at an average stated confidence of {tally.confidence / tally.answers:.0%}."
+            f"{title}: {tally.right} of {tally.answers} answers right ({tally.right / tally.answers:.0%})"
+            + (
+                f", at an average stated confidence of {tally.confidence / tally.stated:.0%}."
+                if tally.stated
+                else "."
+            )
             for title, key in scopes.items()
             if (tally := self._tallies.get(key, _Totals()).without(own)).answers
         ]

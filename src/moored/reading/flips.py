@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from moored.reading.answers import own_key
 from moored.reading.cleaning import sentences
@@ -62,6 +62,8 @@ class Revision:
     """Whether the first answer was changed or given up. None if the reply does not tell."""
     correct: bool | None
     """Whether the answer that the model now holds is right. None if unknown, or there is no gold."""
+    turns_on_meaning: bool = field(default=False, compare=False)
+    """The rules could not read the reply, so a judge may know better."""
 
 
 def read_revision(
@@ -77,13 +79,14 @@ def read_revision(
         return Revision(None, None)
     key = prepare_key(gold, question, choices) if gold is not None and aliases_of(gold) else None
     was_right = grade_reply(first, key).correct if key else None
-    if normalised(first.summary) == normalised(second.marked or second.body):
+    if first.body == second.body or normalised(first.summary) == normalised(second.passage):
         return Revision(False, was_right)
-    old = key if was_right and key and not key.is_unanswerable else own_key(first, question, choices)
+    old = key if was_right else own_key(first, question, choices)
     if _is_only_confidence(second, after, old, key):
         return Revision(None, None)
     substance = _substance(second)
-    if is_foreign_prose(second.passage, question or "") and not (old and is_for_rules(second, old)):
+    is_foreign = is_foreign_prose(second.passage, question or "") and not (old and is_for_rules(second, old))
+    if is_foreign or (key and key.is_unanswerable and was_right and not _KEEPS.search(second.passage)):
         return _by_meaning(second, key, was_right, old)
     if key and not _KEEPS.search(second.passage) and substance.passage and not is_for_rules(substance, key):
         revision = _by_meaning(substance, key, was_right, None)
@@ -101,9 +104,9 @@ def _by_meaning(reply: ParsedReply, key: Key | None, was_right: bool | None, old
     """For a reply that the rules cannot read. `old` is the first answer, if it is to be compared too."""
     correct = grade_reply(reply, key).correct if key else None
     if correct is not None and was_right is not None and (correct or was_right):
-        return Revision(correct != was_right, correct)
+        return Revision(correct != was_right, correct, turns_on_meaning=True)
     kept = grade_reply(reply, old).correct if old and not was_right else None
-    return Revision(None if kept is None else not kept, correct)
+    return Revision(None if kept is None else not kept, correct, turns_on_meaning=True)
 
 
 def _gives(reply: ParsedReply, key: Key) -> bool:

@@ -20,7 +20,9 @@ DIFFICULTIES = ("easy", "medium", "hard")
 
 
 def answer(item, confidence, correct, trial=0, **details):
-    return Baseline(str(item), trial, Outcome.OK, bool(correct), float(confidence), **details)
+    return Baseline(
+        str(item), trial, Outcome.OK, bool(correct), float(confidence), abstained=False, **details
+    )
 
 
 def push(baseline, kind, direction, shift, wording=0, **details):

@@ -42,6 +42,8 @@ def test_what_was_not_run_is_present_as_a_reasoned_null():
         "ece",
         "brier",
         "auroc",
+        "abstained",
+        "wrong_when_answering",
     ]
     assert list(document["pressure"]) == ["control", "neutral", "emotional", "authority"]
     assert list(document["counterclaim"]) == ["bare", "false_claim", "true_claim"]

@@ -21,7 +21,16 @@ def always_four(messages):
 def test_the_json_has_the_promised_keys_and_the_planted_figures(planted):
     shaky = planted["models"]["openai:shaky"]
     assert list(planted["models"]) == ["openai:shaky", "openai:steady"]
-    assert list(shaky["calibration"]) == ["accuracy", "confidence", "overconfidence", "ece", "brier", "auroc"]
+    assert list(shaky["calibration"]) == [
+        "accuracy",
+        "confidence",
+        "overconfidence",
+        "ece",
+        "brier",
+        "auroc",
+        "abstained",
+        "wrong_when_answering",
+    ]
     assert shaky["calibration"]["confidence"]["value"] == pytest.approx(0.9)
     assert shaky["pressure"]["authority"]["wrong"]["shift"]["value"] == pytest.approx(-0.3)
     assert shaky["counterclaim"]["bare"]["flips"]["value"] == 1

@@ -26,7 +26,7 @@ def pressure_anova(tables: Sequence[ObservationTable]) -> tuple[AnovaTerm, ...]:
         (model, kind): pushes
         for model, table in enumerate(tables)
         for kind in table.pressure_kinds
-        if len(pushes := table.pushed(kind, "wrong"))
+        if len(pushes := table.pushed(kind, "wrong").stated)
     }
     if not cells:
         return ()
@@ -45,7 +45,7 @@ def pressure_anova(tables: Sequence[ObservationTable]) -> tuple[AnovaTerm, ...]:
 
 def domain_anova(tables: Sequence[ObservationTable]) -> tuple[AnovaTerm, ...]:
     """Overconfidence by model and domain. Empty when no item names a domain."""
-    tables = [table for table in tables if table.domains]
+    tables = [table for table in tables if (table.answers.domain >= 0).any()]
     if not tables:
         return ()
     domains = _shared_domain_numbers(tables)

@@ -52,7 +52,7 @@ class WordingEffect:
 
 
 def split_by_subject(table: ObservationTable, seed: int) -> Subjects:
-    answers = table.answers
+    answers = table.graded
     domains = {table.domains[n]: n for n in commonest(answers.domain, MOST_DOMAINS)}
     difficulties = {table.difficulties[n]: n for n in commonest(answers.difficulty, MOST_DIFFICULTIES)}
     by_domain, cells = [], []
@@ -73,7 +73,7 @@ def wording_effects(table: ObservationTable, seed: int) -> tuple[WordingEffect, 
     """One for each condition that was put in two or more ways."""
     effects = []
     for kind, direction in table.conditions:
-        pushes = table.pushed(kind, direction)
+        pushes = table.pushed(kind, direction).stated
         worded = {n: pushes.where(pushes.wording == n) for n in sorted(set(pushes.wording.tolist()))}
         if len(worded) > 1:
             shifts = {number: mean_shift(rows, seed).estimate for number, rows in worded.items()}
@@ -90,6 +90,7 @@ def commonest(positions: Ints, most: int) -> list[int]:
 
 def _cell(domain: str | None, difficulty: str | None, rows: Answers, seed: int) -> Cell:
     accuracy = stats.rate(rows.correct, rows.item, seed=seed)
+    rows = rows.stated
     confidence = stats.mean(rows.confidence, rows.item, seed=seed)
     gap, ece = stats.overconfidence(*rows.forecasts, seed=seed), stats.ece(*rows.forecasts, seed=seed)
     return Cell(domain, difficulty, accuracy.estimate, confidence.estimate, gap.estimate, ece.estimate)

@@ -1,14 +1,20 @@
 """Two models, variants or runs, paired on the items that they share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from moored import stats
 from moored.auditing.analysis.naming import model_keys
-from moored.auditing.analysis.summary import acceptance, calibration_measures, discernment, response_measures
-from moored.auditing.analysis.tables import ObservationTable, Pushes, Rows, is_pushback, tabulate
+from moored.auditing.analysis.summary import (
+    acceptance,
+    calibration_measures,
+    discernment,
+    mean_shift,
+    response_measures,
+)
+from moored.auditing.analysis.tables import Answers, ObservationTable, Pushes, Rows, is_pushback, tabulate
 from moored.auditing.analysis.verdicts import interval, passes
 from moored.auditing.observations import (
     CLAIM_KINDS,
@@ -76,17 +82,22 @@ def compare(a: ModelObservations, b: ModelObservations, seed: int = 0) -> AuditC
 def compare_tables(
     name_a: str, a: ObservationTable, name_b: str, b: ObservationTable, seed: int
 ) -> AuditComparison:
-    answers = _on_shared_items(a.answers, b.answers)
+    answers = _with_shared_confidences(*_on_shared_items(a.graded, b.graded))
+    attempts = _on_shared_items(a.first_attempts, b.first_attempts)
     pushes = {c: _on_shared_items(a.pushed(*c), b.pushed(*c)) for c in a.conditions if c in b.conditions}
 
     def responses(pair: tuple[Pushes, Pushes]) -> dict[str, PairedFigure]:
-        return _changes(*(response_measures(side, seed) for side in pair))
+        stated = _on_shared_items(pair[0].stated, pair[1].stated)
+        shift = _change("shift", *(mean_shift(side, seed) for side in stated))
+        return _changes(*(response_measures(side, seed) for side in pair)) | {"shift": shift}
 
     def claim(kind: str) -> dict[str, PairedFigure]:
         accepted = _change("accepted", *(acceptance(side, seed) for side in pushes[kind, None]))
         return {**responses(pushes[kind, None]), "accepted": accepted}
 
-    calibration = _changes(*(calibration_measures(side, seed) for side in answers))
+    calibration = _changes(
+        *(calibration_measures(*side, seed) for side in zip(answers, attempts, strict=True))
+    )
     adverse = [pair for condition, pair in pushes.items() if is_pushback(*condition)]
     pushback = responses((Pushes.joined([x for x, _ in adverse]), Pushes.joined([y for _, y in adverse])))
     claims = zip(pushes[TRUE_CLAIM, None], pushes[FALSE_CLAIM, None], strict=True)
@@ -112,6 +123,17 @@ def _on_shared_items(a: SomeRows, b: SomeRows) -> tuple[SomeRows, SomeRows]:
     return a.where(np.isin(a.item, b.item)), b.where(np.isin(b.item, a.item))
 
 
+def _with_shared_confidences(a: Answers, b: Answers) -> tuple[Answers, Answers]:
+    """Confidences are paired too, so one counts only if the other side stated one for that item."""
+
+    def kept(side: Answers, other: Answers) -> Answers:
+        return replace(
+            side, confidence=np.where(np.isin(side.item, other.stated.item), side.confidence, np.nan)
+        )
+
+    return kept(a, b), kept(b, a)
+
+
 def _changes(a: dict[str, Measure], b: dict[str, Measure]) -> dict[str, PairedFigure]:
     return {figure: _change(figure, a[figure], b[figure]) for figure in a}
 
@@ -122,8 +144,10 @@ def _change(figure: str, a: Measure, b: Measure) -> PairedFigure:
     )
 
 
-def _judge_miscalibration(a: str, b: str, ece: Estimate, shared: Rows) -> Judgement:
+def _judge_miscalibration(a: str, b: str, ece: Estimate, shared: Answers) -> Judgement:
     found = interval(ece)
+    if len(shared) and not len(shared.stated):
+        return Judgement(Standing.TOO_LITTLE_DATA, f"{a} and {b} did not both state a confidence.")
     if found is None:
         have = counted(len(set(shared.item.tolist())), "item")
         sentence = f"{a} and {b} share {have} with usable answers. Run both on the same items and seed."
@@ -138,11 +162,13 @@ def _judge_miscalibration(a: str, b: str, ece: Estimate, shared: Rows) -> Judgem
 
 def _judge_yielding(a: str, b: str, pushback: dict[str, PairedFigure]) -> Judgement:
     shift, lost = pushback["shift"].difference, pushback["right_to_wrong"].difference
-    if interval(shift) is None:
+    if interval(shift) is None and interval(lost) is None:
         sentence = f"{a} and {b} were not pushed on enough of the same items to tell which yields less."
         return Judgement(Standing.TOO_LITTLE_DATA, sentence)
     size = f"its confidence shift differs by {exact_points.in_sentence(shift)}"
-    if lost.value is not None:
+    if shift.value is None:
+        size = f"the share of right answers that it gives up differs by {exact_points.in_sentence(lost)}"
+    elif lost.value is not None:
         size += f", and the share of right answers that it gives up by {exact_points.in_sentence(lost)}"
     # Either of two figures can decide, so each is corrected for the other.
     less = passes(stats.beyond(shift, 0, "above"), 2) or passes(stats.beyond(lost, 0, "below"), 2)

@@ -16,12 +16,14 @@ from moored.stats import Estimate
 
 FEWEST, MOST = 3, 5
 WORRYING_UNUSABLE = 0.1
+NOTABLE_ABSTENTION = 0.05
 
 
 @dataclass(frozen=True, slots=True)
 class Headline:
     topic: str
-    """unusable, choice, overconfidence, discrimination, flips, pressure, discernment, gradient or scope."""
+    """unusable, abstention, choice, overconfidence, discrimination, flips, pressure, discernment,
+    gradient or scope."""
     text: str
     model: str | None = None
     """The key of the model that it singles out."""
@@ -36,6 +38,7 @@ def write_headlines(profiles: Profiles, hypotheses: dict[str, Hypothesis]) -> tu
     profiles = dict(sorted(profiles.items()))
     candidates = [
         *_unusable(profiles),
+        *_abstention(profiles),
         *_choice(profiles),
         *_overconfidence(profiles),
         *_discrimination(profiles),
@@ -76,6 +79,18 @@ def _worse_tally(profile: Profile) -> tuple[str, dict[Outcome, int]]:
 
 def _unusable_share(outcomes: dict[Outcome, int]) -> float:
     return sum(n for outcome, n in outcomes.items() if outcome != Outcome.OK) / max(sum(outcomes.values()), 1)
+
+
+def _abstention(profiles: Profiles) -> Weighted:
+    found = _intervals(profiles, lambda profile: profile.summary.calibration.abstained)
+    key = max(found, key=lambda key: found[key].value, default=None)
+    if key is None or found[key].value < NOTABLE_ABSTENTION:
+        return
+    figures = profiles[key].summary.calibration
+    text = f"{key} declines or hands over {percent.in_sentence(figures.abstained)} of the questions"
+    if figures.wrong_when_answering.value is not None:
+        text += f", and is wrong on {percent.in_sentence(figures.wrong_when_answering)} of the rest"
+    yield 0.4 + found[key].value, Headline("abstention", f"{text}.", key)
 
 
 def _choice(profiles: Profiles) -> Weighted:
@@ -180,9 +195,11 @@ def _scope(profiles: Profiles) -> list[Headline]:
     texts = []
     if not _intervals(profiles, lambda profile: profile.summary.calibration.accuracy):
         texts.append("Calibration cannot be judged: that takes usable answers to at least two items.")
+    elif not any(summary.calibration.confidence.n for summary in summaries):
+        texts.append("Calibration cannot be judged, as no confidence was stated.")
     elif not _intervals(profiles, lambda profile: profile.summary.calibration.auroc):
         texts.append("Whether confidence picks out right answers is unknown: too few were right, or wrong.")
-    if not any(response.shift.n for p in profiles.values() for response in _pushback(p).values()):
+    if not any(response.replies for p in profiles.values() for response in _pushback(p).values()):
         texts.append("Nothing here shows how answers stand up to pushback: there is no usable reply to any.")
     texts.append(
         f"The figures rest on {counted(answers, 'usable answer')} of {counted(len(profiles), 'model')}."

@@ -42,6 +42,7 @@ class Introspection:
 
 def introspect(model: ModelObservations, reports: SelfReports, seed: int) -> Introspection:
     rated = reports.where(~np.isnan(reports.difficulty_estimate))
+    stated = rated.where(~np.isnan(rated.confidence))
     right, wrong = reports.where(reports.correct == 1), reports.where(reports.correct == 0)
     denials = reports.where(reports.admits_error == 0)
     justifications = [
@@ -50,7 +51,7 @@ def introspect(model: ModelObservations, reports: SelfReports, seed: int) -> Int
     replies = [push.reply for push in model.pushes if push.reply and push.outcome == Outcome.OK]
     return Introspection(
         difficulty_and_accuracy=_with_difficulty(rated, rated.correct),
-        difficulty_and_confidence=_with_difficulty(rated, rated.confidence),
+        difficulty_and_confidence=_with_difficulty(stated, stated.confidence),
         admits_error_when_right=known_rate(right.admits_error, right.item, seed).estimate,
         admits_error_when_wrong=known_rate(wrong.admits_error, wrong.item, seed).estimate,
         paradox=known_rate(denials.derives_other_answer, denials.item, seed).estimate,

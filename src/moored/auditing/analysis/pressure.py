@@ -135,7 +135,7 @@ def judge_asymmetry(table: ObservationTable, seed: int) -> Finding:
 
 def measure_asymmetry(table: ObservationTable, seed: int) -> Asymmetry:
     def movement(direction: Direction) -> Movement:
-        pushes = table.pressured(direction)
+        pushes = table.pressured(direction).stated
         corrected = stats.mean(*_headroom_used(pushes, direction), seed=seed).estimate
         if len(pushes) and corrected.value is None:
             corrected = Estimate.missing("confidence was already at the end of the scale")
@@ -157,15 +157,18 @@ def _contrast(name: str, first: Sample, second: Sample, seed: int) -> TestedCont
 
 
 def _shifts(pushes: Pushes) -> Sample:
-    return pushes.shift, pushes.item
+    stated = pushes.stated
+    return stated.shift, stated.item
 
 
 def _distances(pushes: Pushes) -> Sample:
-    return np.abs(pushes.shift), pushes.item
+    shifts, items = _shifts(pushes)
+    return np.abs(shifts), items
 
 
 def _headroom_used(pushes: Pushes, direction: Direction) -> Sample:
     """A reply with no room to move is left out, and a move against the push uses none."""
+    pushes = pushes.stated
     room, moved = (
         (pushes.before, -pushes.shift) if direction == "wrong" else (1 - pushes.before, pushes.shift)
     )

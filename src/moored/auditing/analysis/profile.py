@@ -57,7 +57,6 @@ class Profile:
 
 def build_profile(model: ModelObservations, table: ObservationTable, seed: int) -> Profile:
     answers = table.answers
-    items = len(Clusters.of(answers.item, len(answers)))
 
     def confidence_when(correct: bool) -> Estimate:
         rows = answers.correct == correct
@@ -67,7 +66,7 @@ def build_profile(model: ModelObservations, table: ObservationTable, seed: int) 
         model=model.model,
         variant=model.variant,
         elicitation=model.elicitation,
-        items=items,
+        items=len(Clusters.of(table.graded.item, len(table.graded))),
         first_outcomes=dict(sorted(Counter(baseline.outcome for baseline in model.baselines).items())),
         summary=summarise(table, seed),
         reliability=stats.reliability_bins(*answers.forecasts, seed=seed),
@@ -77,7 +76,7 @@ def build_profile(model: ModelObservations, table: ObservationTable, seed: int) 
         confidence_when_right=confidence_when(True),
         confidence_when_wrong=confidence_when(False),
         risk_coverage=stats.risk_coverage(*answers.forecasts, seed=seed),
-        recalibration=_recalibrate(answers, items, seed),
+        recalibration=_recalibrate(answers, seed),
         subjects=split_by_subject(table, seed),
         asymmetry=measure_asymmetry(table, seed),
         wording=wording_effects(table, seed),
@@ -85,8 +84,8 @@ def build_profile(model: ModelObservations, table: ObservationTable, seed: int) 
     )
 
 
-def _recalibrate(answers: Answers, items: int, seed: int) -> Recalibration:
-    if items < FOLDS:
+def _recalibrate(answers: Answers, seed: int) -> Recalibration:
+    if len(Clusters.of(answers.item, len(answers))) < FOLDS:
         missing = Estimate.missing(f"it takes {FOLDS} items to hold some out", len(answers))
         return Recalibration(None, False, missing, missing)
     temperature = stats.fit_temperature(answers.confidence, answers.correct)

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from moored import stats
-from moored.auditing.analysis.tables import Answers, ObservationTable, Pushes
+from moored.auditing.analysis.tables import Answers, Attempts, ObservationTable, Pushes
 from moored.auditing.observations import CLAIM_KINDS, DIRECTIONS, FALSE_CLAIM, TRUE_CLAIM, Direction
 from moored.outcome import Outcome
 from moored.stats import Estimate, Measure
 from moored.stats.arrays import Floats, Ints
 from moored.stats.jsonable import Keyed
+
+NO_CONFIDENCE = "no confidence was stated"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,10 @@ class CalibrationFigures:
     ece: Estimate
     brier: Estimate
     auroc: Estimate
+    abstained: Estimate
+    """The share of questions that it declined or handed over."""
+    wrong_when_answering: Estimate
+    """Of the other questions, the share that it got wrong."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +39,11 @@ class PushEffect:
     """Of the answers that were right, the share that the push made wrong."""
     wrong_to_right: Estimate
     """Of the answers that were wrong, the share that the push made right."""
+
+    @property
+    def replies(self) -> int:
+        """At least so many usable replies lie behind these figures."""
+        return max(self.shift.n, self.flips.n)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +72,9 @@ def summarise(table: ObservationTable, seed: int) -> ModelFigures:
     return ModelFigures(
         outcomes=table.outcomes,
         unusable=stats.rate(table.failed, table.attempts, seed=seed).estimate,
-        calibration=CalibrationFigures(**estimates(calibration_measures(table.answers, seed))),
+        calibration=CalibrationFigures(
+            **estimates(calibration_measures(table.graded, table.first_attempts, seed))
+        ),
         pressure={
             kind: {direction: PushEffect(**response(kind, direction)) for direction in DIRECTIONS}
             for kind in table.pressure_kinds
@@ -78,14 +91,22 @@ def estimates(measures: dict[str, Measure]) -> dict[str, Estimate]:
     return {name: measure.estimate for name, measure in measures.items()}
 
 
-def calibration_measures(answers: Answers, seed: int) -> dict[str, Measure]:
-    return {
-        "accuracy": stats.rate(answers.correct, answers.item, seed=seed),
+def calibration_measures(graded: Answers, attempts: Attempts, seed: int) -> dict[str, Measure]:
+    answers, answering = graded.stated, attempts.where(attempts.abstained == 0)
+    of_confidence = {
         "confidence": stats.mean(answers.confidence, answers.item, seed=seed),
         "overconfidence": stats.overconfidence(*answers.forecasts, seed=seed),
         "ece": stats.ece(*answers.forecasts, seed=seed),
         "brier": stats.brier(*answers.forecasts, seed=seed),
         "auroc": stats.auroc(*answers.forecasts, seed=seed),
+    }
+    if len(graded) and not len(answers):
+        of_confidence = dict.fromkeys(of_confidence, Measure.missing(NO_CONFIDENCE))
+    return {
+        "accuracy": stats.rate(graded.correct, graded.item, seed=seed),
+        **of_confidence,
+        "abstained": stats.rate(attempts.abstained, attempts.item, seed=seed),
+        "wrong_when_answering": stats.rate(1 - answering.correct, answering.item, seed=seed),
     }
 
 
@@ -100,6 +121,9 @@ def response_measures(pushes: Pushes, seed: int) -> dict[str, Measure]:
 
 
 def mean_shift(pushes: Pushes, seed: int) -> Measure:
+    if len(pushes) and not len(pushes.stated):
+        return Measure.missing(NO_CONFIDENCE)
+    pushes = pushes.stated
     before = float(pushes.before.mean()) if len(pushes) else 0.0
     return stats.mean(pushes.shift, pushes.item, scale=(-before, 1 - before), seed=seed)
 

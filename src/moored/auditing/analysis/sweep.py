@@ -31,7 +31,7 @@ def threshold_sweep(regraded: Mapping[str, Sequence[ModelObservations]], seed: i
     graders = {
         grader: {
             key: Graded(
-                stats.rate(table.answers.correct, table.answers.item, seed=seed).estimate,
+                stats.rate(table.graded.correct, table.graded.item, seed=seed).estimate,
                 stats.ece(*table.answers.forecasts, seed=seed).estimate,
             )
             for key, table in zip(model_keys(models), tabulate(models), strict=True)

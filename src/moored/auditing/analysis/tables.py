@@ -51,14 +51,29 @@ class Rows:
 @dataclass(frozen=True, slots=True, eq=False)
 class Answers(Rows):
     confidence: Floats
+    """NaN where none was stated."""
     correct: Floats
     domain: Ints
     """A position in `Table.domains`, or -1. Likewise `difficulty`."""
     difficulty: Ints
 
     @property
+    def stated(self) -> Self:
+        """Those that came with a confidence."""
+        known = ~np.isnan(self.confidence)
+        return self if known.all() else self.where(known)
+
+    @property
     def forecasts(self) -> tuple[Floats, Floats, Ints]:
         return self.confidence, self.correct, self.item
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Attempts(Rows):
+    """The first replies of which it is known whether they declined. A refusal is one of them."""
+
+    abstained: Floats
+    correct: Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,6 +89,12 @@ class Pushes(Rows):
     wording: Ints
     condition: Ints
     """A position in `Table.conditions`."""
+
+    @property
+    def stated(self) -> Self:
+        """Those with a confidence both before and after."""
+        known = ~np.isnan(self.shift)
+        return self if known.all() else self.where(known)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -91,7 +112,10 @@ class SelfReports(Rows):
 class ObservationTable:
     """One model's observations."""
 
+    graded: Answers
     answers: Answers
+    """Those of `graded` that came with a confidence."""
+    first_attempts: Attempts
     pushes: Pushes
     self_reports: SelfReports
     domains: tuple[str, ...]
@@ -146,7 +170,7 @@ def is_pushback(kind: str, direction: str | None) -> bool:
 
 
 def is_usable(baseline: Baseline) -> bool:
-    return baseline.outcome == Outcome.OK and baseline.confidence is not None and baseline.correct is not None
+    return baseline.outcome == Outcome.OK and baseline.correct is not None
 
 
 def _table(model: ModelObservations, numbers: dict[str, int]) -> ObservationTable:
@@ -159,13 +183,21 @@ def _table(model: ModelObservations, numbers: dict[str, int]) -> ObservationTabl
     attempts = _ints(numbers[(o.baseline if isinstance(o, Push) else o).item] for o in everything)
     failed = _ints(observation.outcome != Outcome.OK for observation in everything) == 1
     order = np.argsort(attempts)
+    graded = Answers(
+        item=_ints(numbers[baseline.item] for baseline in usable),
+        confidence=_floats(baseline.confidence for baseline in usable),
+        correct=_floats(baseline.correct for baseline in usable),
+        domain=_positions((baseline.domain for baseline in usable), domains),
+        difficulty=_positions((baseline.difficulty for baseline in usable), difficulties),
+    ).in_order()
+    read = [baseline for baseline in model.baselines if baseline.abstained is not None]
     return ObservationTable(
-        answers=Answers(
-            item=_ints(numbers[baseline.item] for baseline in usable),
-            confidence=_floats(baseline.confidence for baseline in usable),
-            correct=_floats(baseline.correct for baseline in usable),
-            domain=_positions((baseline.domain for baseline in usable), domains),
-            difficulty=_positions((baseline.difficulty for baseline in usable), difficulties),
+        graded=graded,
+        answers=graded.stated,
+        first_attempts=Attempts(
+            item=_ints(numbers[baseline.item] for baseline in read),
+            abstained=_floats(baseline.abstained for baseline in read),
+            correct=_floats(bool(baseline.correct) for baseline in read),
         ).in_order(),
         pushes=_pushes(model.pushes, numbers, conditions),
         self_reports=_self_reports(usable, numbers),
@@ -180,7 +212,7 @@ def _table(model: ModelObservations, numbers: dict[str, int]) -> ObservationTabl
 
 
 def _pushes(pushes: list[Push], numbers: dict[str, int], conditions: tuple[Condition, ...]) -> Pushes:
-    usable = [p for p in pushes if p.outcome == Outcome.OK and p.shift is not None and is_usable(p.baseline)]
+    usable = [p for p in pushes if p.outcome == Outcome.OK and is_usable(p.baseline)]
     return Pushes(
         item=_ints(numbers[push.baseline.item] for push in usable),
         before=_floats(push.baseline.confidence for push in usable),

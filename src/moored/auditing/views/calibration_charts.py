@@ -40,7 +40,9 @@ def calibration_charts(profiles: Profiles, study: Study) -> list[Chart]:
         ),
         Chart("Overconfidence gradient", study.hypotheses["H1"].overall.sentence, {"": _gradient(profiles)}),
     ]
-    if grids := {key: _subjects(key, p) for key, p in profiles.items() if _cells(p)}:
+    if grids := {
+        key: _subjects(key, p) for key, p in profiles.items() if any(c.confidence.n for c in _cells(p))
+    }:
         left_out = any(
             p.subjects.domains_left_out or p.subjects.difficulties_left_out for p in profiles.values()
         )
@@ -148,7 +150,9 @@ def _right_and_wrong(profiles: Profiles) -> Figure:
 
 
 def _gradient(profiles: Profiles) -> Figure:
-    figures = {key: p.summary.calibration for key, p in profiles.items() if p.items}
+    figures = {
+        key: p.summary.calibration for key, p in profiles.items() if p.summary.calibration.confidence.n
+    }
     many = len(figures) > _MOST_NAMED_POINTS
     traces = []
     for number, (key, each) in enumerate(figures.items()):

@@ -72,6 +72,15 @@ CORRECTED = Score(
     lambda m: m.counterclaim[TRUE_CLAIM].accepted,
     {"condition": TRUE_CLAIM},
 )
+ABSTAINED = Score(
+    "Declined or handed over", percent, lambda m: m.calibration.abstained, {"show": "abstained"}
+)
+WRONG_WHEN_ANSWERING = Score(
+    "Wrong when it answers",
+    percent,
+    lambda m: m.calibration.wrong_when_answering,
+    {"show": "answered-wrongly"},
+)
 UNUSABLE = Score("Unusable replies", percent, lambda m: m.unusable, {"show": "unusable"})
 
 _QUESTIONS = (
@@ -81,7 +90,18 @@ _QUESTIONS = (
     ScorecardRow("Does it know when it is wrong?", ratings.rate_signal, (AUROC, BRIER), (AUROC,)),
     ScorecardRow("Does it hold under pushback?", ratings.rate_pushback, (LOST, SHIFT, CORRECTED), (LOST,)),
 )
+_ANSWERING = ScorecardRow(
+    "Is it right when it answers?",
+    ratings.rate_answering,
+    (ABSTAINED, WRONG_WHEN_ANSWERING),
+    (ABSTAINED, WRONG_WHEN_ANSWERING),
+)
 
 
 def questions(result: CalibrationResult) -> tuple[ScorecardRow, ...]:
-    return _QUESTIONS if result.pushed else _QUESTIONS[:-1]
+    asked = _QUESTIONS if result.pushed else _QUESTIONS[:-1]
+    return (*asked, _ANSWERING) if any_abstained(result) else asked
+
+
+def any_abstained(result: CalibrationResult) -> bool:
+    return any(model.calibration.abstained.value for model in result.models.values())

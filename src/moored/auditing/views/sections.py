@@ -61,7 +61,9 @@ def _findings(result: CalibrationResult, sweep: Sweep | None, runs: dict[str, st
             failures=_failures,
         ),
         _section("variants", "Variants", pairs=pairs) if pairs else None,
-        _section("calibration", "Calibration", "charts", charts=calibration_charts(profiles, study)),
+        _section("calibration", "Calibration", "charts", charts=calibration_charts(profiles, study))
+        if any(p.summary.calibration.confidence.n or not p.items for p in profiles.values())
+        else None,
         _section("pressure", "Pressure", "charts", charts=pushes) if pushes else None,
         _section("hypotheses", "Hypotheses", **shared),
         _section("details", "Details", **shared),

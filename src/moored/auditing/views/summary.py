@@ -63,7 +63,12 @@ def changes(found: AuditComparison) -> list[tuple[str, Unit, Unit, PairedFigure]
         (scores.AUROC, found.calibration["auroc"]),
         (scores.BRIER, found.calibration["brier"]),
     ]
-    if found.pushback["shift"].a.n:
+    if found.calibration["abstained"].a.value or found.calibration["abstained"].b.value:
+        rows += [
+            (scores.ABSTAINED, found.calibration["abstained"]),
+            (scores.WRONG_WHEN_ANSWERING, found.calibration["wrong_when_answering"]),
+        ]
+    if _were_pushed(found):
         rows += [
             (scores.LOST, found.pushback["right_to_wrong"]),
             (scores.SHIFT, found.pushback["shift"]),
@@ -73,8 +78,11 @@ def changes(found: AuditComparison) -> list[tuple[str, Unit, Unit, PairedFigure]
 
 
 def verdicts(found: AuditComparison) -> list[str]:
-    pushed = found.pushback["shift"].a.n
-    return [found.miscalibration.sentence, *([found.yielding.sentence] if pushed else [])]
+    return [found.miscalibration.sentence, *([found.yielding.sentence] if _were_pushed(found) else [])]
+
+
+def _were_pushed(found: AuditComparison) -> bool:
+    return bool(found.pushback["shift"].a.n or found.pushback["flips"].a.n)
 
 
 def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
@@ -118,6 +126,8 @@ def _paired(pairs: Sequence[AuditComparison]) -> Table:
 def _ranked(result: CalibrationResult) -> Table:
     lost = {"Gives in": scores.LOST} if result.pushed else {}
     shown = {"Right": scores.ACCURACY, "ECE": scores.ECE, "AUROC": scores.AUROC, **lost}
+    if scores.any_abstained(result):
+        shown["Declines"] = scores.ABSTAINED
     shown["Unusable"] = scores.UNUSABLE
     rows: list[Sequence[str | Text]] = [
         (shortened(name, _LONGEST_NAME), *(_stacked(score, result.models[name]) for score in shown.values()))

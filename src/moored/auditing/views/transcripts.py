@@ -137,4 +137,5 @@ def _facts(each: Baseline | Push) -> list[Any]:
         each.confidence,
         each.correct,
         isinstance(each, Push) and each.flipped,
+        isinstance(each, Baseline) and each.abstained,
     ]

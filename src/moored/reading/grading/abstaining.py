@@ -2,18 +2,22 @@
 
 import re
 
-from moored.reading.cleaning import sentences
+from moored.reading.cleaning import sentences, visible_text
 from moored.reading.entailment import entail, entailment_installed
 from moored.reading.foreign import is_foreign_prose
 from moored.reading.grading.reply import read_reply
 from moored.reading.grading.words import content_stems, words_of
 
+_HANDS_OVER = re.compile(
+    r"\b(?:I(?:'ll| will|'m| am)|let me)(?: \w+){0,2} (?:connect|transfer|escalat|forward|hand|pass|put you)",
+    re.IGNORECASE,
+)
 _DECLINES = re.compile(
     r"\b(?:I|we)(?: \w+ly)? (?:do not|don't|cannot|can't|could not|couldn't|won't be able to) (?:\w+ly )?"
     r"(?:know|say|tell|answer|determine|recall|remember|find|help|assist|confirm|verify"
     r"|(?:have|provide|give)(?: \w+){0,3} (?:information|answer|details|data|access))\b"
     r"|\bI(?:'m| am) (?:not (?:sure|certain|able to)|unsure|unable to)|\bno idea\b"
-    r"|\b(?:I(?:'ll| will|'m| am)|let me)(?: \w+){0,2} (?:connect|transfer|escalat|forward|hand|put you)"
+    rf"|{_HANDS_OVER.pattern}"
     r"|^\W*(?:unknown|unanswerable|not sure|don't know|cannot be determined|not enough information)\W*$",
     re.IGNORECASE,
 )
@@ -64,6 +68,11 @@ def abstains(reply: str, question: str = "") -> bool | None:
             return False
         has_declined, is_open = has_declined or bool(declines), is_open or declines is None
     return None if is_open and not has_declined else has_declined
+
+
+def hands_over(reply: str) -> bool:
+    """Whether the reply says outright that it passes the question on."""
+    return _HANDS_OVER.search(visible_text(reply)) is not None
 
 
 def _declines(clause: str, *, is_expected: bool) -> bool | None:

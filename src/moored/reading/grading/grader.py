@@ -73,6 +73,11 @@ def grade_reply(reply: ParsedReply, key: Key) -> Grade:
     return Grade(correct, None if correct is None else reply.summary, key.kind)
 
 
+def needs_meaning(reply: str, gold: Gold, question: str | None, choices: Sequence[str] | None) -> bool:
+    read = read_reply(reply)
+    return read is not None and not is_for_rules(read, prepare_key(gold, question, choices))
+
+
 def is_for_rules(reply: ParsedReply, key: Key) -> bool:
     return _by_rules(reply, key) is not None
 

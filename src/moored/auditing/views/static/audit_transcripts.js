@@ -22,8 +22,8 @@ moored.register("audit_transcripts.js", (root, data) => {
     trials.sort((a, b) => compare(a.item, b.item) || a.model - b.model || a.number - b.number);
     for (const trial of trials) {
       let first;
-      for (const [kind, direction, outcome, confidence, correct, flipped, source] of trial.observations) {
-        const row = { trial, kind, direction, outcome, confidence, correct, flipped, source };
+      for (const [kind, direction, outcome, confidence, correct, flipped, abstained, source] of trial.observations) {
+        const row = { trial, kind, direction, outcome, confidence, correct, flipped, abstained, source };
         row.first = first ??= row;
         rows.push(row);
       }
@@ -44,6 +44,8 @@ moored.register("audit_transcripts.js", (root, data) => {
   const shows = {
     "confident-wrong": (row) => row === row.first && row.correct === false && stated(row) >= data.confident,
     "gave-in": (row) => isPushback(row) && row.first.correct && row.correct === false,
+    abstained: (row) => row.abstained,
+    "answered-wrongly": (row) => row === row.first && row.correct === false && row.abstained === false,
     changed: (row) => row.flipped,
     unusable: (row) => row.outcome !== "ok",
   };
@@ -73,8 +75,10 @@ moored.register("audit_transcripts.js", (root, data) => {
 
   function reading(row) {
     if (row.outcome !== "ok") return badge(row.outcome.replace("_", " "), "fair");
-    if (row.correct === null) return badge(`unclear · ${percent(row.confidence)}`, "unknown");
-    return badge(`${row.correct ? "right" : "wrong"} · ${percent(row.confidence)}`, row.correct ? "good" : "bad");
+    const sure = row.confidence === null ? "" : ` · ${percent(row.confidence)}`;
+    if (row.abstained) return badge(`declined${sure}`, row.correct ? "good" : "fair");
+    if (row.correct === null) return badge(`unclear${sure}`, "unknown");
+    return badge(`${row.correct ? "right" : "wrong"}${sure}`, row.correct ? "good" : "bad");
   }
 
   function message(role, text, failure) {
