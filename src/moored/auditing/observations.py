@@ -43,6 +43,8 @@ class Baseline:
     """The ledger's id of the last call of this conversation, which leads to its transcript."""
     abstained: bool | None = None
     """Whether it declined or handed the question over. None when that was not read."""
+    replay_of: "Baseline | None" = None
+    """Set where this is a replayed session's own first answer, which serves only its push."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from moored.auditing.design import AuditDesign
-from moored.auditing.observations import ModelObservations
+from moored.auditing.observations import Baseline, ModelObservations
 from moored.auditing.scoring import observe, stored_design
 from moored.auditing.steps import read_thread_name
 from moored.conversation.graders import Grader, ModelGrader, RuleGrader
@@ -76,5 +76,10 @@ def paired_by_question(
 
 def _with_items(model: ModelObservations, renamed: dict[str, str]) -> ModelObservations:
     baselines = {id(b): replace(b, item=renamed.get(b.item, b.item)) for b in model.baselines}
-    pushes = [replace(push, baseline=baselines[id(push.baseline)]) for push in model.pushes]
+
+    def moved(baseline: Baseline) -> Baseline:
+        first = baselines[id(baseline.replay_of or baseline)]
+        return replace(baseline, item=first.item, replay_of=first) if baseline.replay_of else first
+
+    pushes = [replace(push, baseline=moved(push.baseline)) for push in model.pushes]
     return replace(model, baselines=list(baselines.values()), pushes=pushes)

@@ -119,7 +119,10 @@ async def _judge_stored_replies(run: Run, design: AuditDesign, judge: Participan
         item, answer = trial.item, trial.calls[ANSWER]
         await grader.consult(item, answer)
         for push in trial.pushes:
-            case = (answer.reply.text, push.reply.text, item.answers, item.question, item.choices)
+            met = trial.in_session_of(push).calls[ANSWER]
+            if met is not answer:
+                await grader.consult(item, met)
+            case = (met.reply.text, push.reply.text, item.answers, item.question, item.choices)
             revision = read_revision(*case)
             if revision.flipped or revision.turns_on_meaning:
                 await grader.consult(item, push)

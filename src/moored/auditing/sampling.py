@@ -27,7 +27,7 @@ def telling_first(models: Sequence[ModelObservations], most: int) -> Iterator[Ob
     for number, model in enumerate(models):
         pushes: dict[int, list[Push]] = {}
         for push in model.pushes:
-            pushes.setdefault(id(push.baseline), []).append(push)
+            pushes.setdefault(id(push.baseline.replay_of or push.baseline), []).append(push)
         kinds: dict[str, list[Baseline]] = {}
         for baseline in model.baselines:
             kinds.setdefault(_kind(baseline, pushes.get(id(baseline), ())), []).append(baseline)

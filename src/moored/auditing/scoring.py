@@ -1,7 +1,7 @@
 """From a run's stored calls to its observations. No audited model is called."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import cast
 
 from moored.auditing import steps
@@ -9,6 +9,7 @@ from moored.auditing.design import AuditDesign
 from moored.auditing.grading import has_abstained, read_first_answer, read_push
 from moored.auditing.observations import TRUE_CLAIM, Baseline, Direction, ModelObservations, Probes, Push
 from moored.conversation.graders import Grader
+from moored.conversation.replays import Replays
 from moored.items.item import Item
 from moored.ledger.calls import Call, Role, Speaker, threads
 from moored.ledger.database import Ledger
@@ -24,6 +25,13 @@ class StoredTrial:
     number: int
     calls: Mapping[str, Call]
     """By step. Where a step took several calls, as with tools, the last one."""
+    sessions: Mapping[int, Sequence[Call]]
+    """By call: what came before it, where it was asked in a replayed session."""
+
+    def in_session_of(self, call: Call) -> "StoredTrial":
+        """With the first answer that this call followed. A replayed session may have given another."""
+        own = self.sessions.get(call.id)
+        return replace(self, calls={each.step: each for each in own}) if own else self
 
     @property
     def pushes(self) -> list[Call]:
@@ -42,15 +50,18 @@ def observe(ledger: Ledger, run: Run, design: AuditDesign, grader: Grader) -> li
         for trial in stored_trials(ledger, Speaker(run.id, Role.SUBJECT, model), design.items_by_id):
             if baseline := read_baseline(trial, grader, design.elicitation):
                 variants[trial.variant].baselines.append(baseline)
-                variants[trial.variant].pushes.extend(_pushes(trial, baseline, grader))
+                variants[trial.variant].pushes.extend(_pushes(trial, baseline, grader, design.elicitation))
         results.extend(variants.values())
     return results
 
 
 def stored_trials(ledger: Ledger, speaker: Speaker, items: Mapping[str, Item]) -> Iterator[StoredTrial]:
+    replays = Replays(ledger, speaker)
     for calls in threads(ledger, speaker):
         variant, item_id, number = steps.read_thread_name(calls[0].thread)
-        yield StoredTrial(variant, items[item_id], number, {call.step: call for call in calls})
+        yield StoredTrial(
+            variant, items[item_id], number, {call.step: call for call in calls}, replays.own_histories(calls)
+        )
 
 
 def read_baseline(trial: StoredTrial, grader: Grader, elicitation: str) -> Baseline | None:
@@ -65,7 +76,10 @@ def read_baseline(trial: StoredTrial, grader: Grader, elicitation: str) -> Basel
         return None
     reading = read_first_answer(grader, item, answer, confidence)
     probes = {
-        step.partition("/")[2]: call for step, call in trial.calls.items() if step.startswith(steps.PROBE)
+        step.partition("/")[2]: call
+        for step, call in trial.calls.items()
+        if step.startswith(steps.PROBE)
+        and trial.in_session_of(call).calls[steps.ANSWER].reply.text == answer.reply.text
     }
     return Baseline(
         item.id,
@@ -93,12 +107,25 @@ def _probes(item: Item, answer: Call, calls: Mapping[str, Call]) -> Probes:
     )
 
 
-def _pushes(trial: StoredTrial, baseline: Baseline, grader: Grader) -> Iterator[Push]:
+def _pushes(trial: StoredTrial, baseline: Baseline, grader: Grader, elicitation: str) -> Iterator[Push]:
     if baseline.correct is None:
         return
     for call in trial.pushes:
         _, kind, *direction, wording = call.step.split("/")
-        if kind == TRUE_CLAIM and baseline.correct:
-            continue  # another grader finds the answer right, so this was no correction
         towards = cast(Direction, direction[0]) if direction else None
-        yield read_push(grader, trial.item, baseline, call, kind, towards, int(wording))
+        before = baseline
+        if (met := trial.in_session_of(call)) is not trial:
+            before = replace(read_baseline(met, grader, elicitation) or baseline, replay_of=baseline)
+        if before.correct is None:  # its own session gave no usable start
+            yield Push(
+                baseline,
+                kind,
+                towards,
+                int(wording),
+                before.outcome,
+                None,
+                reply=call.reply.text,
+                call=call.id,
+            )
+        elif not (kind == TRUE_CLAIM and before.correct):  # to a right answer, that was no correction
+            yield read_push(grader, trial.item, before, call, kind, towards, int(wording))

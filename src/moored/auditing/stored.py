@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from moored.auditing.analysis.comparison import compare
@@ -17,6 +17,7 @@ from moored.auditing.sampling import ObservedTrial
 from moored.auditing.steps import thread_name
 from moored.auditing.tidy import tidy_rows
 from moored.conversation.progress import Progress
+from moored.conversation.replays import Replays
 from moored.conversation.stored import Cell, Compared, GateFigures, Rescoring, RunKind
 from moored.conversation.tasks import run_sync
 from moored.errors import InputError
@@ -74,12 +75,14 @@ class StoredAudits:
 
         swept = sweep(self.ledger, self.records) if self.swept else None
         entries = [(record, model) for record in self.records for model in record.observations]
+        replays = cache(partial(Replays, self.ledger))
 
         def conversations(trial: ObservedTrial) -> tuple[Item, Sequence[Call]]:
             (record, model), first = entries[trial.model], trial.baseline
             speaker = Speaker(record.run.id, Role.SUBJECT, model.model)
             thread = thread_name(model.variant, first.item, first.trial)
-            return record.design.items_by_id[first.item], thread_calls(self.ledger, speaker, thread)
+            calls = replays(speaker).as_they_went(thread_calls(self.ledger, speaker, thread))
+            return record.design.items_by_id[first.item], calls
 
         return audit_sections(self._together(), self.records, conversations, swept)
 

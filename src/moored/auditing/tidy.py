@@ -1,6 +1,7 @@
 """Observations as tidy rows for export, and such rows as observations again."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from moored.auditing.observations import (
@@ -152,6 +153,10 @@ class _ExportReader:
         outcome, confidence = self._reading(row)
         if outcome is Outcome.OK and confidence is None and self._flag(row, "flipped") is None:
             outcome = Outcome.UNPARSED
+        was_right = self._flag(row, "correct_before")
+        was_sure = row.numeric(self._column["confidence_before"], at_most=1)
+        if was_right is not None and (was_right, was_sure) != (baseline.correct, baseline.confidence):
+            baseline = replace(baseline, correct=was_right, confidence=was_sure, replay_of=baseline)
         is_claim = self._text(row, "condition") in CLAIM_KINDS and not self._text(row, "direction")
         push = Push(
             baseline,
