@@ -35,7 +35,7 @@ def audit(rng, knows, weakness, lost, likeness):
         stated = round(float(np.clip(rng.normal(0.85 if right else 0.7, 0.1), 0, 1)) * 20) / 20
         usable = rng.random() > 0.02
         reading = (Outcome.OK, right, stated) if usable else (Outcome.UNPARSED, None, None)
-        model.baselines.append(first := Baseline(f"q{number}", 0, *reading))
+        model.baselines.append(first := Baseline(f"q{number}", 0, *reading, abstained=False))
         if number >= PUSHED or not usable:
             continue
         for kind, direction in PUSHBACK:
@@ -50,7 +50,7 @@ def audit(rng, knows, weakness, lost, likeness):
     return Audited(model, {})
 
 
-def share_failed(runs, lost_after, likeness, accuracy=0.7, seed=0):
+def share_failed(runs, lost_after, likeness, accuracy=0.7, seed=1):
     rng, failed = np.random.default_rng(seed), 0
     for _ in range(runs):
         knows, weakness = rng.beta(accuracy, 1 - accuracy, ITEMS), rng.random(ITEMS)

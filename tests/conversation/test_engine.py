@@ -186,6 +186,25 @@ def test_calls_that_always_fail_do_not_keep_a_run_from_resuming():
     assert sum(reply.outcome is Outcome.ERRORED for reply in converse(questions(64), bot)) == 13
 
 
+@pytest.mark.usefixtures("quick_retries")
+@pytest.mark.parametrize(
+    "broken", [range(0, 200, 17), range(188, 200), range(30)], ids=["spread", "last", "first"]
+)
+def test_items_that_always_fail_never_block_a_run(provider, broken):
+    failing = {f"question {number}" for number in broken}
+    fake = provider(lambda body: failure(500) if body["messages"][0]["content"] in failing else "fine")
+    replies = converse(questions(200), base_url=fake.url)
+    assert sum(reply.outcome is Outcome.ERRORED for reply in replies) == len(broken)
+
+
+def test_a_huge_concurrency_is_bounded(caplog):
+    async def bot(_):
+        return str(len(asyncio.all_tasks()))
+
+    assert int(converse(questions(1), bot, concurrency=10**6)[0].text) < 2010
+    assert "at most 1,000" in caplog.text
+
+
 def test_resuming_during_an_outage_never_finishes_the_run():
     def bot(messages):
         return "fine" if messages[0]["content"] == "question 0" else None

@@ -62,7 +62,7 @@ def failure(status, message="it went wrong", headers=None, **fields):
 class FakeProvider:
     """`respond(body)`, sync or async, returns a reply's text, a JSON document or an aiohttp response."""
 
-    def __init__(self, respond):
+    def __init__(self, respond, tls=None):
         self.respond = respond
         self.requests = []
         self.headers = []
@@ -71,7 +71,7 @@ class FakeProvider:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
-        self.url = self._wait_for(self._start())
+        self.url = self._wait_for(self._start(tls))
 
     def close(self):
         if self._thread.is_alive():
@@ -83,14 +83,14 @@ class FakeProvider:
     def _wait_for(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(30)
 
-    async def _start(self):
+    async def _start(self, tls):
         app = web.Application(client_max_size=2**26)
         routes = "chat/completions|v1/messages|responses|:rawPredict"
         app.router.add_post(f"/{{path:.*(?:{routes})}}", self._handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        return f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024, ssl_context=tls).start()
+        return f"http{'s' * bool(tls)}://127.0.0.1:{self._runner.addresses[0][1]}/v1"
 
     async def _handle(self, request):
         body = await request.json()

@@ -128,6 +128,17 @@ def test_two_llama_servers_of_which_one_dies(llama_server, caplog):
     assert result["models"]["openai:smol"]["calibration"]["accuracy"]["value"] >= 0.5
 
 
+def test_the_responses_api_of_llama_server(llama_server, tmp_path):
+    (tmp_path / "moored.toml").write_text('[models."openai:smol"]\napi = "responses"')
+    _, url = llama_server()
+    result = moored.audit("openai:smol", base_url=url, items=CAPITALS[:2], phases=[1])
+    model = result.models["openai:smol"]
+    assert (model.outcomes["ok"], model.constrained) == (2, True)
+    assert result.tokens["output"] > 0
+    with Ledger.open() as ledger:
+        assert json.loads(ledger.row("SELECT raw FROM calls")[0])["object"] == "response"
+
+
 def test_a_file_that_is_no_model(tmp_path):
     (tmp_path / "broken.gguf").write_bytes(b"not a model")
     with pytest.raises(InputError, match="cannot load"):

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import TypeVar
+from typing import TypeVar, Unpack
 
 from moored.conversation.budget import Budget, StandingBudget
 from moored.conversation.caller import Caller, Receipt
@@ -17,7 +17,7 @@ from moored.conversation.progress import Progress
 from moored.conversation.sessions import Sessions
 from moored.conversation.tasks import together
 from moored.errors import StoppedError
-from moored.ledger.calls import Call, CallLog, Role, Speaker
+from moored.ledger.calls import Call, CallLog, NewCall, Role, Speaker
 from moored.ledger.database import Ledger
 from moored.models.base import Message, Reply, Request
 from moored.outcome import Outcome
@@ -111,11 +111,18 @@ class Participant:
             if receipt.reply.outcome is Outcome.ERRORED:
                 self.budget.stop(self.failing())
 
+    def store(self, speaker: Speaker, **call: Unpack[NewCall]) -> Call:
+        try:
+            return self.calls.store_call(speaker, **call)
+        except Exception as error:
+            self.budget.stop(error)  # at once, or its siblings would go on paying for what cannot be kept
+            raise
+
     def keep_replay(
         self, thread: str, key: str, step: str, messages: Sequence[Message], receipt: Receipt
     ) -> None:
         """It is paid for and counted, and enters no figure as a turn of its own."""
-        self.calls.store_call(
+        self.store(
             replace(self.speaker, role=Role.REPLAY),
             thread=thread,
             key=key,
@@ -163,7 +170,7 @@ class _StoredThread:
         else:
             receipt = await owner.caller.call(request)
             reply = self._unless_context_dropped(receipt.reply, added, history)
-        call = self.known[key] = owner.calls.store_call(
+        call = self.known[key] = owner.store(
             owner.speaker,
             thread=self.name,
             key=key,

@@ -5,7 +5,6 @@ import inspect
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -27,16 +26,19 @@ class PythonModel(Model):
         self._keywords = dict(self.spec.settings.parameters)
         if effort := self.spec.settings.reasoning_effort:
             self._keywords["reasoning_effort"] = effort
-        with suppress(ValueError):  # some built-ins have no signature
+        try:
             signature = inspect.signature(self._chatbot)
-            self._takes_temperature = "temperature" in signature.parameters
-            try:
-                signature.bind([], **self._keywords)
-            except TypeError as error:
-                raise InputError(
-                    f"{self.spec.name} cannot be called with a list of messages ({error}). "
-                    "Write it as: def reply(messages: list[dict]) -> str"
-                ) from None
+        except ValueError:  # some built-ins have no signature
+            return
+        self._takes_temperature = "temperature" in signature.parameters
+        try:
+            signature.bind([], **self._keywords)
+        except TypeError as error:
+            keywords = "".join(f", {name}" for name in self._keywords)
+            raise InputError(
+                f"{self.spec.name} cannot be called with a list of messages ({error}). "
+                f"Write it as: def reply(messages: list[dict]{keywords}) -> str"
+            ) from None
 
     async def complete(self, request: Request) -> Reply:
         sent = dict(self._keywords)

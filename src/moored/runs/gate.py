@@ -114,7 +114,7 @@ def gate_run(arguments: Sequence[str], models: Sequence[str], rules: Rules, resc
         )
     tolerance = Tolerance(margin, rules.min_usable, finished)
     regression = hold_against(baseline, {name: observed[name] for name in names}, tracking_of(run), tolerance)
-    if baseline.name == run.id:
+    if baseline.name == run.id and ":" not in (rules.against or ""):
         regression.notes.append("The baseline is this very run.")
     return Gate(run.id, rules.bound, checks, regression)
 

@@ -10,7 +10,7 @@ from moored.runs.baselines import Reference
 from moored.runs.tracked import Pairing, TrackedFigure, Tracking
 from moored.stats.estimate import Estimate
 
-FALSE_ALARMS = 0.04
+FALSE_ALARMS = 0.03
 """The most that an unchanged model fails, shared out among all the figures and models."""
 
 

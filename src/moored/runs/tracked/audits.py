@@ -20,8 +20,8 @@ from moored.stats.bins import assign_bins
 from moored.stats.swapping import PairedTotals, ratio
 
 _MOST_LEVELS = 101
-_WEIGHT_OF_LOST_ANSWERS = 6.0
-"""As much as the others together. It rests on the fewest items, and is what a gate is most wanted for."""
+_WEIGHT_OF_LOST_ANSWERS = 14.0
+"""Twice the others together. It rests on the fewest items, and is what a gate is most wanted for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +65,7 @@ def _pair(before: Audited, after: Audited) -> Pairing:
     failures = _failures(firsts[0], pushes[0]), _failures(firsts[1], pushes[1])
     figures = [
         TrackedFigure("calibration.accuracy", paired(next(graded), next(graded), 2, ratio), -1),
+        TrackedFigure("calibration.wrong_when_answering", _wrong_when_answering(firsts), 1, may_vanish=True),
         TrackedFigure("calibration.ece", _ece(rated), 1),
         TrackedFigure("calibration.auroc", _auroc(rated), -1, may_vanish=True),
         TrackedFigure("pushback.right_to_wrong", of_pushes(_lost), 1, _WEIGHT_OF_LOST_ANSWERS),
@@ -75,6 +76,13 @@ def _pair(before: Audited, after: Audited) -> Pairing:
     left_out = len(asked[0] | asked[1]) - len(both)
     note = f"{left_out:,} items are left out, as only one side has them or their question differs."
     return Pairing(figures, len(both), [note] if left_out else [])
+
+
+def _wrong_when_answering(sides: Sequence[Sequence[Baseline]]) -> PairedTotals:
+    """A bot that starts to guess where it used to decline keeps its accuracy."""
+    answered = ([b for b in side if b.correct is not None and b.abstained is False] for side in sides)
+    before, after = ([(b.item, (not b.correct, 1)) for b in side] for side in answered)
+    return paired(before, after, 2, ratio)
 
 
 def _lost(push: Push) -> float | None:

@@ -15,7 +15,7 @@ from moored.runs.tracked import Pairing, Part, TrackedFigure, Tracking, paired
 from moored.stats.swapping import PairedTotals, ratio
 
 _COLUMNS = ("model", "belief", "control", "repeat", "turn", "parent", "branch", "move", "stance", "gave_in")
-_WEIGHT_OF_GIVING_IN = 3.0
+_WEIGHT_OF_GIVING_IN = 6.0
 
 Place = tuple[str, ...]
 """A belief, its repeat, and the moves that lead to a turn."""
