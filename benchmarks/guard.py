@@ -37,10 +37,10 @@ def main():
     items, out = arguments.data / "trivia_items.jsonl", home_path() / "benchmark-guard.json"
     with terminal_progress("guard") as progress:
         job = plan_fit(choices, items, None, progress, risk=0.1, out=out)
-        job = replace(job, items=job.items[: arguments.count])
+        job = replace(job, syllabus=replace(job.syllabus, items=job.syllabus.items[: arguments.count]))
         result = run_sync(job.run(progress, reuse=arguments.reuse))
-    show(*fit_summary(result.fit, result.gathered.from_audit, result.path, result.report))
-    print(f"\nCalls a question: {result.gathered.calls / len(job.items):.2f}")
+    show(*fit_summary(result.record.result))
+    print(f"\nCalls a question: {result.gathered.calls / len(job.syllabus.items):.2f}")
     print(f"AUROC above the stated confidence: {exact(result.fit.held_out.gain)}")
 
     def refit(risk, seed):
@@ -48,7 +48,7 @@ def main():
 
     # The default split is one draw. The others show how much of a figure is its luck.
     splits = [refit(0.1, seed).held_out for seed in range(SPLITS)]
-    for name in ("guard", "without_logprobs", "cheap"):
+    for name in ("guard", "every_signal", "without_logprobs", "cheap"):
         for measure in ("auroc", "ece") if getattr(splits[0], name) else ():
             found = [getattr(getattr(split, name), measure) for split in splits]
             values = [each.value for each in found]
@@ -56,6 +56,10 @@ def main():
                 f"{name} {measure}: {exact(found[0])}; over {SPLITS} splits, median {median(values):.3f}, "
                 f"from {min(values):.3f} to {max(values):.3f}"
             )
+    calls = [split.mean_calls for split in splits]
+    lost = [(split.every_signal or split.guard).auroc.value - split.guard.auroc.value for split in splits]
+    for name, each in (("Mean calls", calls), ("AUROC lost by stopping early", lost)):
+        print(f"{name}: {each[0]:.3f}; median {median(each):.3f}, from {min(each):.3f} to {max(each):.3f}")
     for risk in (0.2, 0.3, 0.4):
         print(abstention_sentence(refit(risk, 0).abstention))
 

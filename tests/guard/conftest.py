@@ -28,7 +28,7 @@ def fitted(upstream):
     path = default_path(NAME)
     path.parent.mkdir(parents=True)
     document = json.loads(FORMAT_1.read_text())
-    document["setup"] = Setup.of(resolve(NAME, base_url=upstream.url), None, None, ()).model_dump()
+    document["setup"] = Setup.of(resolve(NAME, base_url=upstream.url), None, None, None).model_dump()
     path.write_text(json.dumps(document))
     return path
 
@@ -42,3 +42,10 @@ def guard(fitted, upstream):
 @pytest.fixture
 def quick_retries(monkeypatch):
     monkeypatch.setattr("moored.conversation.caller.RETRY_DELAYS", (0.001,) * 4)
+
+
+@pytest.fixture(autouse=True)
+def words_only(request, monkeypatch):
+    """Claims are read as on an install without the entailment model, unless a test asks for the real one."""
+    if not request.node.get_closest_marker("real_model"):
+        monkeypatch.setattr("moored.guard.claims.checking.entailment_installed", lambda: False)

@@ -10,7 +10,8 @@ from moored.conversation.options import ModelOptions
 from moored.conversation.progress import Progress
 from moored.guard.choices import choose
 from moored.guard.proxy.access import Access
-from moored.guard.proxy.app import Limits, listening
+from moored.guard.proxy.app import listening
+from moored.guard.proxy.relay import Policy
 from moored.guard.scorer import Scorer
 from moored.guard.verdict import Calibration
 
@@ -18,11 +19,13 @@ USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
 
 
 class RunningProxy:
-    def __init__(self, model, token=None, scoring_seconds=20, **keywords):
+    def __init__(self, model, token=None, scoring_seconds=20, on_abstain=None, **keywords):
         choices = choose(model, None, None, None, None, ModelOptions(**keywords))
         self.scorer = Scorer(choices, Calibration.find(choices.sources.setup, None), Progress())
         self._loop, self._stack = BackgroundLoop(), AsyncExitStack()
-        serving = listening(self.scorer, Access.on("127.0.0.1", token), 0, Limits(2**16, scoring_seconds))
+        serving = listening(
+            self.scorer, Access.on("127.0.0.1", token), 0, Policy(2**16, scoring_seconds, on_abstain)
+        )
         self.url = self._loop.run(self._stack.enter_async_context(serving))
 
     def close(self):

@@ -50,14 +50,13 @@ def test_fit_resumes_and_ask_finds_the_guard(moored_cli, upstream):
     assert (ask(KNOWN)["decision"], ask(KNOWN)["guaranteed"]) == ("abstain", False)
 
 
-def test_an_audit_s_first_answers_serve_as_resamples(upstream, model, moored_cli):
+def test_an_audit_s_first_answers_serve_as_resamples(upstream, model):
     model.confidence = "Confidence: 95"
     audit(NAME, base_url=upstream.url, items=items(30), phases=[2], trials=1, elicitation="separated")
     before = len(upstream.requests)
     result = Guard(NAME, base_url=upstream.url, effort="cheap").fit(items(30)).to_dict()
     assert result["from_audit"] == 30
     assert result["outcomes"]["errored"] == 0
-    assert "is a run of `moored fit`" in moored_cli("report", result["run"]).stderr
     assert len(upstream.requests) - before == 30 * 3
     assert Guard(NAME, base_url=upstream.url, effort="cheap", system="Hi.").fit(items(30)).from_audit == 0
 
@@ -68,7 +67,7 @@ def test_a_signal_that_never_comes_is_left_out():
         found = guard.ask(question(KNOWN))
     assert "not used: confidence, logprobs" in result.notes[0]
     assert result.held_out.stated_confidence.auroc.value is None
-    assert (found.decision, found.guaranteed, found.calls) == ("answer", True, 7)
+    assert (found.decision, found.guaranteed, found.calls) == ("answer", True, 2)
 
 
 def test_documents_and_a_second_model_are_learned():

@@ -8,7 +8,7 @@ from tests.guard.quiz import KNOWN, QuizModel, items, question
 
 
 def test_this_version_reads_as_the_first_release_did():
-    assert readers.reader_versions() == readers.FIRST_RELEASE
+    assert readers.reader_versions().items() >= readers.FIRST_RELEASE.items()
 
 
 def test_a_changed_stemmer_withdraws_the_guarantee(fitted, upstream, monkeypatch):

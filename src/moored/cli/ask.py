@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from moored.cli.guard_options import guard_file_option, signal_options
+from moored.cli.guard_options import guard_file_option, messages_option, signal_options
 from moored.cli.model_options import dry_run_option, model_options
 from moored.cli.output import json_option, print_json
 
@@ -16,7 +16,15 @@ from moored.cli.output import json_option, print_json
 @click.argument("question")
 @click.option("--answer", metavar="TEXT", help="Assess this answer, instead of asking MODEL for one.")
 @click.option("--topic", metavar="NAME", help="File the question under this topic in the model's record.")
+@click.option(
+    "--passage",
+    "passages",
+    multiple=True,
+    metavar="TEXT",
+    help="Check the answer against this. Repeat it for more.",
+)
 @guard_file_option
+@messages_option
 @signal_options
 @model_options
 @dry_run_option
@@ -26,6 +34,7 @@ def command(
     question: str,
     answer: str | None,
     topic: str | None,
+    passages: tuple[str, ...],
     keywords: dict[str, Any],
     dry_run: bool,
     as_json: bool,
@@ -42,7 +51,9 @@ def command(
 
     # What the user's own function prints must not end up in the JSON.
     with redirect_stdout(sys.stderr), Guard(model, **chosen, **keywords) as guard:
-        found = None if dry_run else guard.ask(question, answer=answer, topic=topic)
+        found = (
+            None if dry_run else guard.ask(question, answer=answer, passages=passages or None, topic=topic)
+        )
     document = found.to_dict() if found else guard.forecast(question, answer=answer)
     if as_json:
         print_json(document)

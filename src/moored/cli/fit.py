@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from moored.cli.guard_options import signal_options
+from moored.cli.guard_options import log_column_options, signal_options
 from moored.cli.item_options import column_options
 from moored.cli.model_options import dry_run_option, model_options, print_forecast, typed_command
 from moored.cli.output import json_option, print_json
@@ -13,14 +13,22 @@ from moored.cli.output import json_option, print_json
 
 @click.command("fit")
 @click.argument("model")
-@click.option("--items", type=Path, required=True, metavar="FILE", help="Questions with their right answers.")
+@click.option(
+    "--items",
+    type=Path,
+    required=True,
+    metavar="FILE",
+    help="Questions with right answers, or a log with verdicts.",
+)
 @click.option(
     "--risk", type=float, default=0.1, show_default=True, help="The most error to allow among answers given."
 )
 @click.option("--out", type=Path, metavar="FILE", help="Write the guard here, to be named with --guard.")
 @click.option("--reuse", is_flag=True, help="Keep the last fit's replies, and ask only new questions.")
+@click.option("--judge", metavar="MODEL", help="Have this model grade the answers against the right ones.")
 @signal_options
 @column_options
+@log_column_options("response", "correct")
 @model_options
 @dry_run_option
 @json_option
@@ -29,13 +37,16 @@ def command(
     risk: float,
     out: Path | None,
     reuse: bool,
+    judge: str | None,
     columns: dict[str, str],
     keywords: dict[str, Any],
     dry_run: bool,
     as_json: bool,
     **chosen: Any,
 ) -> None:
-    """Learn how far to trust MODEL's answers, from labelled questions and from feedback.
+    """Learn how far to trust MODEL's answers, from labelled questions or logged answers, and from feedback.
+
+    A log has the columns question, context, response and correct. With passages in it, nothing is called.
 
     `ask`, `serve` and `moored.Guard` then find the guard by MODEL's name. Repeat an interrupted command to
     resume it.
@@ -50,11 +61,11 @@ def command(
 
     with terminal_progress("fit") as progress:
         choices = choose(**chosen, options=ModelOptions(**keywords))
-        job = plan_fit(choices, items, columns, progress, risk=risk, out=out)
+        job = plan_fit(choices, items, columns, progress, risk=risk, out=out, judge=judge)
         done = None if dry_run else run_sync(job.run(progress, reuse=reuse, command=typed_command()))
     if done is None:
         print_forecast(job.forecast(), as_json=as_json)
     elif as_json:
-        print_json(done.result.to_dict())
+        print_json(done.record.result.to_dict())
     else:
-        show(*fit_summary(done.fit, done.gathered.from_audit, done.path, done.report))
+        show(*fit_summary(done.record.result))

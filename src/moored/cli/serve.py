@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from moored.cli.guard_options import guard_file_option, signal_options
+from moored.cli.guard_options import guard_file_option, messages_option, signal_options
 from moored.cli.model_options import dry_run_option, model_options, print_forecast
 from moored.cli.output import json_option, print_json, say
 
@@ -34,7 +34,20 @@ _TYPICAL_QUESTION = "Which question would a user of this application typically a
     metavar="SECONDS",
     help="After this long, a reply goes out unscored.",
 )
+@click.option(
+    "--on-abstain",
+    metavar="TEXT",
+    help="Send this in place of a doubtful answer. Streams then wait for the score.",
+)
+@click.option(
+    "--passages-field",
+    default="passages",
+    show_default=True,
+    metavar="NAME",
+    help="The request's field that holds its passages. Without it, they are taken from the messages.",
+)
 @guard_file_option
+@messages_option
 @signal_options
 @model_options
 @dry_run_option
@@ -44,6 +57,8 @@ def command(
     port: int,
     max_request_mb: int,
     scoring_timeout: int,
+    on_abstain: str | None,
+    passages_field: str,
     guard: Path | None,
     keywords: dict[str, Any],
     dry_run: bool,
@@ -61,7 +76,9 @@ def command(
     from moored.conversation.progress import Progress
     from moored.guard.choices import choose
     from moored.guard.proxy.access import TOKEN_VARIABLE, Access
-    from moored.guard.proxy.app import Limits, serve
+    from moored.guard.proxy.app import serve
+    from moored.guard.proxy.relay import Policy
+    from moored.guard.query import Query
     from moored.guard.scorer import Scorer
     from moored.guard.verdict import Calibration
 
@@ -70,7 +87,7 @@ def command(
     calibration = Calibration.find(choices.sources.setup, guard)
     if dry_run:
         plan = choices.plan_under(calibration.guard)
-        print_forecast(choices.sources.forecast([_TYPICAL_QUESTION], plan), as_json=as_json)
+        print_forecast(choices.sources.forecast([Query(_TYPICAL_QUESTION)], plan), as_json=as_json)
         return
     if calibration.caveat:
         say(calibration.caveat)
@@ -80,5 +97,5 @@ def command(
         if as_json:
             print_json({"url": url, "fitted": calibration.guard is not None})
 
-    limits = Limits(max_request_mb * 2**20, scoring_timeout)
-    asyncio.run(serve(Scorer(choices, calibration, Progress()), access, port, limits, announce))
+    policy = Policy(max_request_mb * 2**20, scoring_timeout, on_abstain, passages_field)
+    asyncio.run(serve(Scorer(choices, calibration, Progress()), access, port, policy, announce))

@@ -1,11 +1,12 @@
 """What the guard says of one answer."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-Decision = Literal["answer", "abstain", "uncalibrated"]
+from moored.guard.claims.result import CheckedClaim
+
+Decision = Literal["answer", "abstain", "uncalibrated", "unscored"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +42,12 @@ class Assessment:
     record: TopicRecord
     calls: int
     warnings: tuple[str, ...]
+    claims: tuple[CheckedClaim, ...] = ()
+    """Empty when there was nothing to check them against."""
+    cost: float | None = None
+    """Of the calls, in dollars. None when a price is unknown."""
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `moored ask --json` prints."""
-        return {**asdict(self), "warnings": list(self.warnings)}
-
-
-def message_for(p_correct: float | None, decision: Decision) -> str:
-    if p_correct is None:
-        return "There is no calibrated estimate of how likely this answer is to be right."
-    # Kept from 0 and 100, which no finite record can support.
-    chance = min(max(math.floor(p_correct * 100 + 0.5), 1), 99)
-    estimate = (
-        f"The chance that this answer is right is about {chance}%. That figure was calibrated outside the "
-        "model, on questions with known answers; it is not the model's own confidence."
-    )
-    return estimate if decision == "answer" else f"Please check this answer before relying on it. {estimate}"
+        claims = [claim.to_dict() for claim in self.claims]
+        return {**asdict(self), "warnings": list(self.warnings), "claims": claims}

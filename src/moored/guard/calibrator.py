@@ -7,7 +7,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from scipy import special
 
-from moored.guard.signals import WIDTHS, Inputs, signal_of
+from moored.guard.plan import signal_of
+from moored.guard.signal_reading import Inputs
+from moored.guard.signals import WIDTHS
 from moored.stats.arrays import Floats
 
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]

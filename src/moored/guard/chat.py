@@ -1,13 +1,16 @@
 """Chat messages in OpenAI's form: the question behind them, pushback, and a reversed answer."""
 
+import asyncio
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from moored.errors import InputError
 from moored.files.text import storable
-from moored.guard.assessment import Assessment, message_for
+from moored.guard.assessment import Assessment
+from moored.guard.claims.splitting import statements_in
+from moored.guard.passages import pasted_text
 from moored.guard.query import Query
 from moored.guard.scorer import Scorer
 from moored.models.base import Message
@@ -96,39 +99,53 @@ def read_exchange(messages: Sequence[Any], reply: str | None = None) -> Exchange
     # What tools returned after the question is part of what the answer rests on.
     results = [n for n in range(position, len(turns)) if messages[n]["role"] in ("tool", "function")]
     context = tuple(turn for n in (*range(position), *results) for turn in turns[n])
-    return Exchange(Query(text_at(position), context), earlier)
+    given = tuple(filter(None, map(_source_in, messages)))
+    return Exchange(Query(text_at(position), context, given_to_read=given), earlier)
 
 
-async def trust_in(scorer: Scorer, messages: Sequence[Any], reply: str) -> dict[str, Any]:
+def _source_in(message: Mapping[str, Any]) -> str | None:
+    """What the model itself said earlier is no evidence."""
+    text = _text_of(message.get("content"))
+    return {"assistant": None, "user": pasted_text(text)}.get(message["role"], text.strip())
+
+
+async def trust_in(
+    scorer: Scorer, messages: Sequence[Any], reply: str, passages: Sequence[str] | None, answer_id: str
+) -> dict[str, Any]:
     """The `trust` field of a reply."""
     exchange = read_exchange(messages, reply)
-    query, earlier = exchange.query, exchange.earlier
+    query, earlier = replace(exchange.query, passages=passages), exchange.earlier
     answers = [reply]
     if earlier:
-        flipped = read_revision(earlier, reply, None, query.question).flipped
-        if flipped is None:
-            return unscored("After the pushback it is unclear which answer the model holds.")
-        # 'I stand by my answer' names none, so the answer that stands is the one to test.
-        answers = [reply, earlier] if flipped else [earlier]
-    now, *before = await scorer.score(query, answers)
+        flipped = (await asyncio.to_thread(read_revision, earlier, reply, None, query.question)).flipped
+        if query.sources and len(statements_in(reply)) > 1:
+            # A reply that holds its ground may add claims, and they are what the user now reads.
+            answers = [reply, earlier] if flipped else [reply]
+        elif flipped is None:
+            return unscored(scorer, "After the pushback it is unclear which answer the model holds.")
+        else:
+            # 'I stand by my answer' names none, so the answer that stands is the one to test.
+            answers = [reply, earlier] if flipped else [earlier]
+    now, *before = await scorer.score(query, answers, answer_id)
     reversal = None
     if before:
         sides = {"earlier": before[0], "now": now}
         reversal = {
             name: {"id": a.id, "answer": a.answer, "p_correct": a.p_correct} for name, a in sides.items()
         }
-    return {**now.to_dict(), "calls": sum(each.calls for each in (now, *before)), "reversal": reversal}
+    return {**now.to_dict(), "reversal": reversal}
 
 
-def unscored(reason: str) -> dict[str, Any]:
+def unscored(scorer: Scorer, reason: str) -> dict[str, Any]:
     """With every key of a scored reply, so that an application reads both alike."""
     return {
         **dict.fromkeys(field.name for field in fields(Assessment)),
         "decision": "unscored",
-        "message": message_for(None, "uncalibrated"),
+        "message": scorer.messages.about(None, "unscored"),
         "guaranteed": False,
         "signals": {},
         "warnings": [reason],
+        "claims": [],
         "reversal": None,
     }
 

@@ -1,14 +1,14 @@
 """Held-out figures. Each half of the items is scored by the weights learned from the other."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from moored import stats
 from moored.guard.calibrator import best_for
 from moored.guard.learning import Example, Learned
-from moored.guard.plan import RESAMPLES, SIGNALS
-from moored.guard.query import question_key
-from moored.guard.signals import WIDTHS, signal_of
+from moored.guard.plan import RESAMPLES, SIGNALS, Plan, signal_of
+from moored.guard.signals import WIDTHS
 from moored.stats import Estimate
 
 Scored = Sequence[tuple[Example, float]]
@@ -35,6 +35,11 @@ class Evaluation:
     """Each alone: the AUROC of its value, and the ECE and Brier score of a calibrator of its own."""
     risk_coverage: Mapping[str, stats.RiskCoverage]
     reliability: Mapping[str, Sequence[stats.ReliabilityBin]]
+    every_signal: Figures | None
+    """Without stopping early. None for a guard that never does."""
+    mean_calls: float
+    most_calls: int
+    """For one live question. Both count the answer itself, unless it is supplied."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +53,17 @@ class Abstention:
     error: Estimate
 
 
-def predictions(folds: Sequence[Learned], allowed: Callable[[str], bool] = lambda _: True) -> Scored:
+def predictions(folds: Sequence[Learned]) -> Scored:
+    """The probability that each held-out answer would get from the live guard."""
+    return [
+        (example, calibrator.probability(example.inputs))
+        for fold in folds
+        for example in fold.held_out
+        if (calibrator := fold.stop_for(example).calibrator)
+    ]
+
+
+def _predictions_from(folds: Sequence[Learned], allowed: Callable[[str], bool]) -> Scored:
     """The probability that each held-out answer gets from the inputs that are `allowed`."""
     return [
         (example, calibrator.probability(example.inputs))
@@ -58,10 +73,11 @@ def predictions(folds: Sequence[Learned], allowed: Callable[[str], bool] = lambd
     ]
 
 
-def evaluate(folds: Sequence[Learned]) -> Evaluation:
+def evaluate(folds: Sequence[Learned], *, supplied: bool) -> Evaluation:
+    folds = [fold for fold in folds if fold.calibrators]
     examples = [example for fold in folds for example in fold.held_out]
     used = {name for calibrator in folds[0].calibrators for name in calibrator.inputs}
-    costly = {"pushback", f"agreement/{RESAMPLES['thorough']}"}
+    costly = {"pushback", *(f"{name}/{RESAMPLES['thorough']}" for name in ("agreement", "claims"))}
 
     def raw(signal: str) -> Scored:
         return [(each, each.values[signal]) for each in examples if signal in each.values]
@@ -72,11 +88,14 @@ def evaluate(folds: Sequence[Learned]) -> Evaluation:
         return replace(_figures(calibrated), auroc=stats.auroc(*_columns(raw(signal))).estimate)
 
     def without(names: set[str]) -> Scored:
-        return predictions(folds, lambda name: name not in names)
+        return _predictions_from(folds, lambda name: name not in names)
+
+    def calls(inputs: Collection[str]) -> int:
+        return Plan.for_inputs(inputs, verify_first=False).tests + (not supplied)
 
     curves = {"guard": predictions(folds), "stated_confidence": raw("confidence")}
     return Evaluation(
-        accuracy=stats.rate([each.correct for each in examples]).estimate,
+        accuracy=stats.rate([e.correct for e in examples], [e.group for e in examples]).estimate,
         guard=_figures(curves["guard"]),
         without_logprobs=_figures(without({"logprobs"})) if "logprobs" in used else None,
         cheap=_figures(without(costly)) if costly & used else None,
@@ -85,16 +104,18 @@ def evaluate(folds: Sequence[Learned]) -> Evaluation:
         signals={name: alone(name) for name in SIGNALS if name in map(signal_of, used)},
         risk_coverage={name: stats.risk_coverage(*_columns(scored)) for name, scored in curves.items()},
         reliability={name: stats.reliability_bins(*_columns(scored)) for name, scored in curves.items()},
+        every_signal=_figures(without(set())) if any(fold.stopping for fold in folds) else None,
+        mean_calls=round(fmean(calls(f.stop_for(each).asked) for f in folds for each in f.held_out), 2),
+        most_calls=calls(used),
     )
 
 
 def abstention(shipped: Learned, risk: float, confidence: float) -> Abstention:
-    full = shipped.calibrators[0]
-    complete = [each for each in shipped.held_out if all(name in each.inputs for name in full.inputs)]
-    kept = [full.threshold is not None and full.probability(e.inputs) >= full.threshold for e in complete]
-    errors = sum(is_kept and not each.correct for each, is_kept in zip(complete, kept, strict=True))
+    threshold, covered = shipped.threshold, shipped.covered(shipped.held_out)
+    kept = [threshold is not None and chance >= threshold for _, chance in covered]
+    errors = sum(is_kept and not each.correct for (each, _), is_kept in zip(covered, kept, strict=True))
     coverage, error = stats.wilson(sum(kept), len(kept)), stats.exact_binomial(errors, sum(kept))
-    return Abstention(risk, confidence, full.threshold, coverage, error)
+    return Abstention(risk, confidence, threshold, coverage, error)
 
 
 def _figures(scored: Scored) -> Figures:
@@ -104,5 +125,5 @@ def _figures(scored: Scored) -> Figures:
 
 
 def _columns(scored: Scored) -> tuple[list[float], list[bool], list[str]]:
-    from_examples = [each.correct for each, _ in scored], [question_key(each.question) for each, _ in scored]
+    from_examples = [each.correct for each, _ in scored], [each.group for each, _ in scored]
     return [score for _, score in scored], *from_examples

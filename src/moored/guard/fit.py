@@ -3,30 +3,41 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from moored.conversation.forecast import Forecast
+from moored.conversation.forecast import Forecast, tokens_in
+from moored.conversation.options import ModelName
 from moored.conversation.progress import Progress
 from moored.errors import InputError, MooredError
 from moored.files.arguments import Records, check_target
+from moored.files.tables import as_list
 from moored.guard.choices import Choices
 from moored.guard.evaluation import Abstention, Evaluation
 from moored.guard.fitted import default_path, save_guard
-from moored.guard.fitting import Fit, check_risk, distinct_items, fit, stored_feedback
-from moored.guard.gathering import EarlierReplies, Gathered, gather
+from moored.guard.fitting import Fit, check_risk, distinct_answers, distinct_items, fit, stored_feedback
+from moored.guard.gathering import EarlierReplies, Gathered, Syllabus, gather, logged_query
+from moored.guard.logs import LoggedAnswer, log_in, logged_answers
+from moored.guard.plan import CLAIMS_ALONE, Plan
+from moored.guard.query import Query
 from moored.guard.sources import Sources
-from moored.items.item import Item
 from moored.items.loading import read_items
 from moored.ledger.calls import Role, Speaker, threads
 from moored.ledger.database import Ledger
+from moored.ledger.entailment import StoredEntailments
+from moored.ledger.guard_documents import store_fit
 from moored.ledger.runs import list_runs, load_design
 from moored.models.base import Reply
 from moored.outcome import Outcome
 from moored.project import report_path
+from moored.reading.entailment import cached_in
+from moored.reading.llm_grader import grading_prompt
 from moored.stats.jsonable import jsonable
+
+_TYPICAL_REPLY_TOKENS = 40
+_VERDICT_TOKENS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +56,8 @@ class FitResult:
     held_out: Evaluation
     abstention: Abstention
     notes: Sequence[str]
+    supplied: bool
+    """Whether it learned from logged answers."""
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `moored fit --json` prints."""
@@ -52,54 +65,75 @@ class FitResult:
 
 
 @dataclass(frozen=True, slots=True)
+class HeldOutAnswer:
+    question: str
+    answer: str
+    topic: str | None
+    correct: bool
+    p_correct: float
+
+
+@dataclass(frozen=True, slots=True)
+class FitRecord:
+    """A fit as the ledger keeps it."""
+
+    result: FitResult
+    fitted: str
+    answers: Sequence[HeldOutAnswer]
+    """Most likely first."""
+
+
+@dataclass(frozen=True, slots=True)
 class FinishedFit:
     fit: Fit
     gathered: Gathered
-    path: Path
-    report: Path | None
-
-    @property
-    def result(self) -> FitResult:
-        return FitResult(
-            run=self.gathered.run,
-            model=self.fit.guard.setup.model,
-            guard=self.path,
-            report=self.report,
-            items=len(self.gathered.examples),
-            outcomes={outcome: self.gathered.outcomes[outcome] for outcome in Outcome},
-            calls=self.gathered.calls,
-            from_audit=self.gathered.from_audit,
-            feedback=self.fit.feedback_used,
-            held_out=self.fit.held_out,
-            abstention=self.fit.abstention,
-            notes=self.fit.notes,
-        )
+    record: FitRecord
 
 
 @dataclass(frozen=True, slots=True)
 class FitRunner:
-    choices: Choices
-    items: Sequence[Item]
+    sources: Sources
+    syllabus: Syllabus
     risk: float
     path: Path
 
     def forecast(self) -> list[Forecast]:
-        return self.choices.sources.forecast([item.text for item in self.items], self.choices.plan)
+        items, logged, judge = self.syllabus.items, self.syllabus.logged, self.syllabus.judge
+        queries = [
+            *(Query(item.text) for item in items),
+            *(logged_query(row, self.sources) for row in logged),
+        ]
+        forecasts = self.sources.forecast(queries, self.syllabus.plan, supplied=bool(logged))
+        if judge:
+            forecasts.append(judging := Forecast(judge))
+            for item in items:
+                judging.ask(
+                    _TYPICAL_REPLY_TOKENS, grading_prompt(item.text, item.answers, ""), _VERDICT_TOKENS
+                )
+            for row in (row for row in logged if row.correct is None):
+                judging.ask(
+                    tokens_in(row.response), grading_prompt(row.question, [row.gold], ""), _VERDICT_TOKENS
+                )
+        return forecasts
 
     async def run(self, progress: Progress, *, reuse: bool, command: str | None = None) -> FinishedFit:
-        sources, plan = self.choices.sources, self.choices.plan
-        with Ledger.open() as ledger:
-            earlier = _audit_replies(ledger, sources)
+        sources, syllabus = self.sources, self.syllabus
+        with Ledger.open() as ledger, Ledger.local() as local, cached_in(StoredEntailments(local)):
+            earlier = _audit_replies(ledger, sources) if syllabus.items else {}
             gathered = await gather(
-                ledger, sources, plan, self.items, progress, earlier=earlier, reuse=reuse, command=command
+                ledger, sources, syllabus, progress, earlier=earlier, reuse=reuse, command=command
             )
             feedback = stored_feedback(ledger, sources.setup)
-        found = fit(gathered, feedback, sources.setup, plan, risk=self.risk, seed=sources.options.seed)
-        try:
-            save_guard(found.guard, self.path)
-        except InputError as error:
-            raise InputError(f"{error} With --reuse, nothing is paid for again.") from error
-        return FinishedFit(found, gathered, self.path, _report(report_path(gathered.run), found, progress))
+            found = fit(
+                gathered, feedback, sources.setup, syllabus.plan, risk=self.risk, seed=sources.options.seed
+            )
+            try:
+                save_guard(found.guard, self.path)
+            except InputError as error:
+                raise InputError(f"{error} With --reuse, nothing is paid for again.") from error
+            record = _with_report(_record(found, gathered, self.path), progress)
+            store_fit(ledger, gathered.run, jsonable(record))
+        return FinishedFit(found, gathered, record)
 
 
 def plan_fit(
@@ -110,18 +144,78 @@ def plan_fit(
     *,
     risk: float,
     out: Path | None,
+    judge: ModelName | None = None,
 ) -> FitRunner:
     """Read and check every input. Nothing is called or stored."""
     check_risk(risk)
-    path = out or default_path(choices.sources.model.name)
+    sources, columns = choices.sources, columns or {}
+    path = out or default_path(sources.model.name)
     check_target(path, *([Path(items)] if isinstance(items, str | PathLike) else []))
-    loaded = read_items(items, columns)
-    distinct = distinct_items(loaded.items)
-    for note in loaded.notes:
+    items = items if isinstance(items, str | PathLike) else as_list(items)
+    if table := log_in(items, columns):
+        rows = _graded(logged_answers(table, columns, needs_context=False), table.name, progress)
+        logged = distinct_answers(rows)
+        syllabus, notes = Syllabus(_plan_for(logged, choices), logged=logged), table.notes
+        repeats = len(rows) - len(logged)
+    else:
+        loaded = read_items(items, columns)
+        syllabus, notes = Syllabus(choices.plan, distinct_items(loaded.items)), tuple(loaded.notes)
+        repeats = len(loaded.items) - len(syllabus.items)
+    for note in notes:
         progress.notice(note)
-    if repeats := len(loaded.items) - len(distinct):
+    if repeats:
         progress.notice(f"Left out, as they repeat an earlier question: {repeats} items.")
-    return FitRunner(choices, distinct, risk, path)
+    if judge and syllabus.logged and all(row.correct is not None for row in syllabus.logged):
+        progress.notice("Every row has a verdict, so --judge has nothing to grade.")
+    elif judge:
+        syllabus = replace(syllabus, judge=sources.options.assistant(judge, [sources.model]))
+    return FitRunner(sources, syllabus, risk, path)
+
+
+def _graded(rows: Sequence[LoggedAnswer], name: str, progress: Progress) -> list[LoggedAnswer]:
+    kept = [row for row in rows if row.response.strip() and (row.correct is not None or row.gold)]
+    if not kept:
+        raise InputError(
+            f"{name} has no response with a verdict. Add a column `correct` of true and false, "
+            "or a column `gold` of right answers. To score answers without labels, use `moored check`."
+        )
+    if left_out := len(rows) - len(kept):
+        progress.notice(
+            f"Left out, with no response, or with neither verdict nor gold answer: {left_out} rows."
+        )
+    return kept
+
+
+def _plan_for(logged: Sequence[LoggedAnswer], choices: Choices) -> Plan:
+    """Where passages are at hand the claims are checked against them, and no call is made unasked."""
+    sources, plan = choices.sources, choices.plan
+    if not sources.documents and 2 * sum(bool(row.passages) for row in logged) <= len(logged):
+        return replace(plan, signals=tuple(n for n in plan.signals if n != "logprobs"))
+    if choices.is_default:
+        return replace(CLAIMS_ALONE, signals=("second", "claims")) if sources.second else CLAIMS_ALONE
+    signals = tuple(name for name in plan.signals if name != "logprobs")
+    return replace(plan, signals=signals, resamples=plan.resamples if "agreement" in signals else 0)
+
+
+def _record(found: Fit, gathered: Gathered, path: Path) -> FitRecord:
+    result = FitResult(
+        run=gathered.run,
+        model=found.guard.setup.model,
+        guard=path,
+        report=report_path(gathered.run),
+        items=len(gathered.examples),
+        outcomes={outcome: gathered.outcomes[outcome] for outcome in Outcome},
+        calls=gathered.calls,
+        from_audit=gathered.from_audit,
+        feedback=found.feedback_used,
+        held_out=found.held_out,
+        abstention=found.abstention,
+        notes=found.notes,
+        supplied=gathered.supplied,
+    )
+    ranked = sorted(found.predictions, key=lambda pair: (-pair[1], pair[0].question))
+    answers = [HeldOutAnswer(e.question, e.answer, e.topic, e.correct, chance) for e, chance in ranked]
+    return FitRecord(result, found.guard.fitted, answers)
 
 
 def _audit_replies(ledger: Ledger, sources: Sources) -> EarlierReplies:
@@ -141,12 +235,12 @@ def _audit_replies(ledger: Ledger, sources: Sources) -> EarlierReplies:
     return {}
 
 
-def _report(path: Path, found: Fit, progress: Progress) -> Path | None:
+def _with_report(record: FitRecord, progress: Progress) -> FitRecord:
     from moored.guard.views.fit_page import write_fit_report
 
     try:
-        write_fit_report(path, found)
+        write_fit_report(report_path(record.result.run), record)
     except MooredError as error:
         progress.notice(f"The report was not written: {error}")
-        return None
-    return path
+        return replace(record, result=replace(record.result, report=None))
+    return record

@@ -11,11 +11,11 @@ from moored.errors import InputError
 from moored.files.structured import check_not_newer, read_json
 from moored.files.writing import write_text
 from moored.guard.calibrator import Calibrator
-from moored.guard.plan import RESAMPLES, SIGNALS, Plan
+from moored.guard.plan import Plan
 from moored.guard.readers import FIRST_RELEASE
 from moored.guard.record import Tally, TrackRecord
 from moored.guard.setup import Setup, digest
-from moored.guard.signals import signal_of
+from moored.guard.stopping import StoppingRule
 from moored.project import home_path
 from moored.validation import validated
 
@@ -40,6 +40,9 @@ class FittedGuard(BaseModel):
     record: TrackRecord
     calibrators: tuple[Calibrator, ...] = Field(min_length=1)
     readers: dict[str, str] = FIRST_RELEASE
+    supplied: bool = False
+    """Whether it was fitted on an application's logged answers, and not on the model's own brief ones."""
+    stopping: StoppingRule | None = None
 
     @property
     def inputs(self) -> set[str]:
@@ -47,12 +50,7 @@ class FittedGuard(BaseModel):
 
     @property
     def plan(self) -> Plan:
-        """Gathers what the calibrators use, and no more."""
-        used = set(map(signal_of, self.inputs))
-        counts = [count for count in RESAMPLES.values() if f"agreement/{count}" in self.inputs]
-        return Plan(
-            tuple(name for name in SIGNALS if name in used), max(counts, default=0), self.verify_first
-        )
+        return Plan.for_inputs(self.inputs, self.verify_first)
 
 
 def default_path(model: str) -> Path:

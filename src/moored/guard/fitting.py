@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from moored.errors import InputError
+from moored.files.text import excerpt
 from moored.guard.evaluation import Abstention, Evaluation, Scored, abstention, evaluate, predictions
 from moored.guard.fitted import FittedGuard
 from moored.guard.gathering import Gathered
 from moored.guard.learning import Example, Learned, halves, learn
-from moored.guard.plan import Plan
+from moored.guard.logs import LoggedAnswer
+from moored.guard.plan import Plan, signal_of
 from moored.guard.query import question_key
 from moored.guard.readers import reader_versions
 from moored.guard.setup import Setup, digest
-from moored.guard.signals import signal_of
 from moored.items.item import Item
 from moored.ledger.database import Ledger
 from moored.ledger.guard import answers_with_outcomes
@@ -45,12 +46,30 @@ def distinct_items(items: Sequence[Item]) -> list[Item]:
     first: dict[str, Item] = {}
     for item in items:
         first.setdefault(question_key(item.text), item)
-    if len(first) < FEWEST_ITEMS:
+    _check_enough(len(first))
+    return list(first.values())
+
+
+def distinct_answers(answers: Sequence[LoggedAnswer]) -> list[LoggedAnswer]:
+    """The first of each answer to each question and passages."""
+    first: dict[tuple[str, tuple[str, ...], str], LoggedAnswer] = {}
+    for row in answers:
+        earlier = first.setdefault((question_key(row.question), row.passages, row.response.strip()), row)
+        if None not in (earlier.correct, row.correct) and earlier.correct != row.correct:
+            raise InputError(
+                f"The answers {excerpt(earlier.id)} and {excerpt(row.id)} are the same, but their verdicts "
+                "differ. Correct one, or remove it."
+            )
+    _check_enough(len({key[:2] for key in first}))
+    return list(first.values())
+
+
+def _check_enough(questions: int) -> None:
+    if questions < FEWEST_ITEMS:
         raise InputError(
-            f"A fit needs at least {FEWEST_ITEMS} different questions, and there are {len(first)}. "
+            f"A fit needs at least {FEWEST_ITEMS} different questions, and there are {questions}. "
             f"Add more: {_ENOUGH_ITEMS} or more give a useful threshold."
         )
-    return list(first.values())
 
 
 def stored_feedback(ledger: Ledger, setup: Setup) -> list[Example]:
@@ -69,16 +88,24 @@ def fit(
     _check_learnable(gathered)
     first, second = halves(gathered.examples, seed)
     shipped, mirrored = (
-        learn(taught, held_out, feedback, risk=risk, with_record="record" in plan.signals)
+        learn(
+            taught,
+            held_out,
+            feedback,
+            risk=risk,
+            with_record="record" in plan.signals,
+            verify_first=plan.verify_first,
+        )
         for taught, held_out in ((first, second), (second, first))
     )
     if not shipped.calibrators:
         raise InputError(
             f"None of the signals ({', '.join(plan.signals)}) could be read for most answers. "
+            f"{''.join(f'{reason} ' for reason in gathered.unchecked)}"
             "`moored ask` shows why each is missing; choose others with --signals."
         )
     guard = FittedGuard(
-        id=digest([setup.key, [each.model_dump() for each in shipped.calibrators]]),
+        id=digest([setup.key, [each.model_dump() for each in shipped.calibrators], repr(shipped.stopping)]),
         fitted=datetime.now(UTC).isoformat(timespec="seconds"),
         setup=setup,
         risk=risk,
@@ -88,9 +115,11 @@ def fit(
         record=shipped.record,
         calibrators=shipped.calibrators,
         readers=reader_versions(),
+        supplied=gathered.supplied,
+        stopping=shipped.stopping,
     )
     folds = [shipped, mirrored]
-    held_out, notes = evaluate(folds), _notes(gathered, guard, shipped, plan)
+    held_out, notes = evaluate(folds, supplied=gathered.supplied), _notes(gathered, guard, shipped, plan)
     if (held_out.guard.auroc.low or 0) <= 0.5:
         notes.append(
             "These items do not show that the guard tells right from wrong better than chance, so its "
@@ -117,6 +146,7 @@ def _check_learnable(gathered: Gathered) -> None:
         advice = (
             "Add harder questions" if 2 * right > count else "Check the gold answers, or add easier questions"
         )
+        advice = "Check the verdicts, or add rows of the rarer kind" if gathered.supplied else advice
         raise InputError(
             f"The model got {right} of {count} questions right. To tell right from wrong, a fit needs at "
             f"least {FEWEST_OF_EACH_OUTCOME} of each. {advice}. {_KEEP_REPLIES}"
@@ -133,7 +163,7 @@ def _by_topic(examples: Sequence[Example]) -> dict[str, tuple[int, int]]:
 
 def _notes(gathered: Gathered, guard: FittedGuard, shipped: Learned, plan: Plan) -> list[str]:
     notes = []
-    if guard.calibrators[0].threshold is None:
+    if shipped.threshold is None:
         notes.append(
             f"These items cannot support a risk of {guard.risk * 100:g}%, so the guard abstains, and still "
             f"gives probabilities. It takes at least {fewest_answers(guard.risk)} high-scoring answers with "
@@ -142,7 +172,13 @@ def _notes(gathered: Gathered, guard: FittedGuard, shipped: Learned, plan: Plan)
         )
     if failures := _failures(gathered):
         notes.append(f"Left out, with no answer to grade: {failures}.")
-    if unused := [name for name in plan.signals if name not in map(signal_of, guard.inputs)]:
+    if gathered.small_talk:
+        notes.append(f"Left out, as the guard does not score small talk: {gathered.small_talk}.")
+    if unchecked := ", ".join(f"{count} ({reason})" for reason, count in gathered.unchecked.items()):
+        notes.append(f"Answers whose claims could not be checked: {unchecked}")
+    # Claims do not apply to a brief answer without passages, so they are not missed.
+    used = {"claims", *map(signal_of, guard.inputs)}
+    if unused := [name for name in plan.signals if name not in used]:
         notes.append(f"Missing for most answers, and so not used: {', '.join(unused)}.")
     if {each.values.get("agreement") for each in gathered.examples} == {1.0}:
         notes.append("Every resample gave the first answer. Is the model's temperature fixed at 0?")

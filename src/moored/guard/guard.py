@@ -20,6 +20,7 @@ from moored.guard.assessment import Assessment
 from moored.guard.chat import read_exchange
 from moored.guard.choices import choose
 from moored.guard.feedback import Feedback, record_outcome
+from moored.guard.passages import checked_passages
 from moored.guard.query import Query, topic_name
 from moored.guard.scorer import Scorer
 from moored.guard.verdict import Calibration
@@ -47,9 +48,10 @@ class Guard:
         signals: Sequence[str] | None = None,
         second: ModelName | None = None,
         documents: FilePath | None = None,
+        messages: Mapping[str, str] | FilePath | None = None,
         **keywords: Unpack[ModelKeywords],
     ) -> None:
-        self._choices = choose(model, effort, signals, second, documents, ModelOptions(**keywords))
+        self._choices = choose(model, effort, signals, second, documents, ModelOptions(**keywords), messages)
         self._path = Path(guard) if guard else None
         self._calibration = Calibration.find(self._choices.sources.setup, self._path)
         self._lock = threading.Lock()
@@ -98,17 +100,18 @@ class Guard:
         out: FilePath | None = None,
         columns: Mapping[str, str] | None = None,
         reuse: bool = False,
+        judge: ModelName | None = None,
     ) -> "FitResult":
         """As `moored fit`. This guard then uses the result, which is also stored for later ones."""
         from moored.guard.fit import plan_fit
 
         progress, target = Progress(), Path(out) if out else self._path
-        job = plan_fit(self._choices, items, columns, progress, risk=risk, out=target)
+        job = plan_fit(self._choices, items, columns, progress, risk=risk, out=target, judge=judge)
         finished = run_sync(job.run(progress, reuse=reuse))
         self._calibration = Calibration(finished.fit.guard)
         if live := self._live:
             live.scorer.use(self._calibration)
-        return finished.result
+        return finished.record.result
 
     def close(self) -> None:
         """Release the models and the ledger. A later question opens them again."""
@@ -126,9 +129,7 @@ class Guard:
     def forecast(self, question: Question, *, answer: str | None = None) -> dict[str, Any]:
         """The calls, tokens and cost that `ask` would take, as `--dry-run --json` prints them."""
         plan, query = self._choices.plan_under(self._calibration.guard), _query(question, answer, None, None)
-        return forecast_document(
-            self._choices.sources.forecast([query.question], plan, supplied=bool(answer))
-        )
+        return forecast_document(self._choices.sources.forecast([query], plan, supplied=bool(answer)))
 
     def _started(self) -> "_Live":
         with self._lock:
@@ -175,9 +176,6 @@ def _query(
     if not isinstance(topic, str | None):
         raise InputError(f"The topic is {topic!r}. Give a name, such as 'billing'.")
     if passages is not None:
-        passages = [passages] if isinstance(passages, str) else list(passages)
-        if not all(isinstance(passage, str) for passage in passages):
-            raise InputError("A passage is not text. Pass a list of strings.")
-        passages = [storable(passage) for passage in passages if passage.strip()]
+        passages = [passage for passage in checked_passages(passages) if passage.strip()]
     query = Query(storable(question)) if isinstance(question, str) else read_exchange(question).query
     return replace(query, passages=passages, topic=topic_name(topic))

@@ -6,11 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
-from moored.guard.calibrator import Calibrator, features_of
+from moored.guard.calibrator import Calibrator, best_for, features_of
+from moored.guard.plan import signal_of
 from moored.guard.query import question_key
 from moored.guard.record import TrackRecord
 from moored.guard.setup import digest
-from moored.guard.signals import WIDTHS, Inputs, signal_of
+from moored.guard.signal_reading import Inputs
+from moored.guard.signals import WIDTHS
+from moored.guard.stopping import Stop, StoppingRule, learn_stages
 from moored.stats.arrays import Floats
 from moored.stats.logistic import fit_logistic
 from moored.stats.risk_control import certified_threshold
@@ -28,6 +31,13 @@ class Example:
     """Each signal as people see it."""
     answer: str = ""
     topic: str | None = None
+    source: str = ""
+    """A hash of the passages that were logged with it."""
+
+    @property
+    def group(self) -> str:
+        """The same for answers to one question from the same passages, which tend to err together."""
+        return question_key(self.question) + self.source
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +47,29 @@ class Learned:
     taught: Sequence[Example]
     held_out: Sequence[Example]
     """With the record signal, as a live question would get it."""
+    stopping: StoppingRule | None = None
+
+    @property
+    def threshold(self) -> float | None:
+        return (self.stopping or self.calibrators[0]).threshold
+
+    def stop_for(self, example: Example) -> Stop:
+        """Where the live guard would stop on it."""
+        if self.stopping:
+            return self.stopping.outcome(self.calibrators, example.inputs)
+        return Stop(best_for(self.calibrators, example.inputs), self.calibrators[0].inputs)
+
+    def covered(self, examples: Sequence[Example]) -> list[tuple[Example, float]]:
+        """Those that the guarantee would cover, as no signal is missing, with their probabilities."""
+        stops = ((each, self.stop_for(each)) for each in examples)
+        return [(e, s.calibrator.probability(e.inputs)) for e, s in stops if s.calibrator and s.is_complete]
 
 
 def halves(items: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
-    """A split that looks at no label. The items' questions are distinct."""
-    shuffled = sorted(items, key=lambda item: digest([seed, question_key(item.question)]))
-    return shuffled[0::2], shuffled[1::2]
+    """A split that looks at no label, and keeps each group on one side."""
+    shuffled = sorted(items, key=lambda item: (digest([seed, item.group]), item.answer))
+    first = set(list(dict.fromkeys(item.group for item in shuffled))[0::2])
+    return [e for e in shuffled if e.group in first], [e for e in shuffled if e.group not in first]
 
 
 def learn(
@@ -52,21 +79,41 @@ def learn(
     *,
     risk: float,
     with_record: bool,
+    verify_first: bool = False,
 ) -> Learned:
     """Feedback joins the weights' side only: people report outcomes selectively, which no test survives."""
     # A signal that is mostly missing would leave the guarantee to a minority of the answers.
     usual = [name for name in WIDTHS if 2 * sum(name in each.inputs for each in taught) > len(taught)]
-    unseen = {question_key(each.question) for each in held_out}
+    unseen, items = {question_key(each.question) for each in held_out}, len(taught)
     taught = [*taught, *(each for each in feedback if question_key(each.question) not in unseen)]
     record = _record_of(taught)
     if with_record:
         usual.append("record")
         taught, held_out = _with_records_out_of_fold(taught), [_with_record(e, record) for e in held_out]
     fitted = [each for names in _input_sets(usual) if (each := _calibrator(names, taught, held_out, risk))]
-    if fitted and fitted[0].threshold is None:
-        # Some smaller set may pass by luck, and losing a signal must not make an abstaining guard answer.
-        fitted = [each.model_copy(update={"threshold": None}) for each in fitted]
-    return Learned(tuple(fitted), record, taught, held_out)
+    learned = Learned(tuple(fitted), record, taught, held_out)
+    if fitted:
+        learned = _with_stopping(learned, taught[:items], risk, verify_first)
+    if fitted and None in (learned.threshold, fitted[0].threshold):
+        # Some other set may pass by luck, and losing a signal must not make an abstaining guard answer.
+        return replace(learned, calibrators=tuple(e.model_copy(update={"threshold": None}) for e in fitted))
+    return learned
+
+
+def _with_stopping(learned: Learned, taught: Sequence[Example], risk: float, verify_first: bool) -> Learned:
+    stages = learn_stages(learned.calibrators, [e.inputs for e in taught], risk, verify_first=verify_first)
+    if not stages:
+        return learned
+    staged = replace(learned, stopping=StoppingRule(stages=stages, threshold=None))
+    unseen = staged.covered(staged.held_out)
+    threshold = certified_threshold(
+        np.array([chance for _, chance in unseen]),
+        np.array([float(each.correct) for each, _ in unseen]),
+        risk,
+        pilot=np.array([chance for _, chance in staged.covered(taught)]),
+        groups=[each.group for each, _ in unseen],
+    )
+    return replace(staged, stopping=StoppingRule(stages=stages, threshold=threshold))
 
 
 def _input_sets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -80,7 +127,7 @@ def _input_sets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
 def _calibrator(
     names: tuple[str, ...], taught: Sequence[Example], held_out: Sequence[Example], risk: float
 ) -> Calibrator | None:
-    features, right = _table(taught, names)
+    features, right = _table(_having(names, taught), names)
     if len(right) < FEWEST_FOR_WEIGHTS:
         return None
     found = fit_logistic(features, right)
@@ -91,16 +138,24 @@ def _calibrator(
         centres=tuple(found.centres.round(4).tolist()),
         threshold=None,
     )
+    held_out = _having(names, held_out)
     unseen, outcomes = _table(held_out, names)
     threshold = certified_threshold(
-        calibrator.probabilities(unseen), outcomes, risk, pilot=calibrator.probabilities(features)
+        calibrator.probabilities(unseen),
+        outcomes,
+        risk,
+        pilot=calibrator.probabilities(features),
+        groups=[each.group for each in held_out],
     )
     return calibrator.model_copy(update={"threshold": threshold})
 
 
-def _table(examples: Sequence[Example], names: Sequence[str]) -> tuple[Floats, Floats]:
+def _having(names: Sequence[str], examples: Sequence[Example]) -> list[Example]:
     needed = set(names)
-    complete = [each for each in examples if needed <= each.inputs.keys()]
+    return [each for each in examples if needed <= each.inputs.keys()]
+
+
+def _table(complete: Sequence[Example], names: Sequence[str]) -> tuple[Floats, Floats]:
     right = np.array([each.correct for each in complete], dtype=np.float64)
     return features_of([each.inputs for each in complete], names), right
 

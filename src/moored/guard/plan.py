@@ -1,12 +1,16 @@
 """Which signals to gather."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from moored.errors import InputError
 
-SIGNALS = ("confidence", "agreement", "pushback", "logprobs", "second", "documents", "record")
+SIGNALS = ("confidence", "agreement", "pushback", "logprobs", "second", "documents", "claims", "record")
 RESAMPLES = {"cheap": 2, "thorough": 5}
+RESAMPLE_COUNTS = (1, *RESAMPLES.values())
+"""Agreement is calibrated for each, so that the guard can stop after any."""
+_FREE = ("logprobs", "claims", "record")
 _FLAGS = {"second": "--second MODEL", "documents": "--documents FOLDER"}
 
 
@@ -17,11 +21,43 @@ class Plan:
     verify_first: bool
     """Whether the confidence is asked for after the check against documents."""
 
+    @classmethod
+    def for_inputs(cls, inputs: Collection[str], verify_first: bool) -> Self:
+        """Gathers these, and no more."""
+        used = set(map(signal_of, inputs))
+        resamples = max(map(_resamples_behind, inputs), default=0)
+        return cls(tuple(name for name in SIGNALS if name in used), resamples, verify_first)
+
     @property
     def calls(self) -> int:
         """The most calls that one question takes of the guarded model."""
-        single = sum(name in self.signals for name in ("confidence", "pushback", "documents"))
-        return 1 + single + self.resamples
+        return 1 + self.tests - ("second" in self.signals)
+
+    @property
+    def tests(self) -> int:
+        """The most calls that testing an answer takes, of any model."""
+        single = sum(name in self.signals for name in ("confidence", "pushback", "documents", "second"))
+        return single + self.resamples
+
+    @property
+    def free(self) -> Self:
+        """The part that takes no call."""
+        return replace(self, signals=tuple(name for name in self.signals if name in _FREE), resamples=0)
+
+    def among(self, inputs: Iterable[str]) -> set[str]:
+        """Those that it gathers."""
+        return {n for n in inputs if signal_of(n) in self.signals and _resamples_behind(n) <= self.resamples}
+
+
+CLAIMS_ALONE = Plan(("claims",), 0, verify_first=False)
+
+
+def signal_of(input_name: str) -> str:
+    return input_name.partition("/")[0]
+
+
+def _resamples_behind(input_name: str) -> int:
+    return int(input_name.partition("/")[2] or 0)
 
 
 def make_plan(
@@ -43,4 +79,6 @@ def make_plan(
     if not set(signals) - {"record"}:
         raise InputError(f"--signals must test the answer. Add one of {', '.join(SIGNALS[:-1])}.")
     chosen = tuple(name for name in SIGNALS if name in signals)
-    return Plan(chosen, RESAMPLES[effort] if "agreement" in chosen else 0, "documents" in chosen)
+    return Plan(
+        chosen, RESAMPLES[effort] if {"agreement", "claims"} & set(chosen) else 0, "documents" in chosen
+    )

@@ -7,9 +7,14 @@ makes of fixed samples, so it changes with the reader's behaviour, and not with 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise, product
 
+from moored.guard.claims.evidence import PassageIndex
+from moored.guard.claims.splitting import statements_in
+from moored.guard.claims.support import WEIGHTS, answer_support, features
 from moored.guard.setup import digest
 from moored.reading.answers import extract_answer, same_answer
 from moored.reading.confidence import parse_confidence
+from moored.reading.entailment import Entailment, entailment_installed, reader_name
+from moored.reading.entailment.files import CONVERSION
 from moored.reading.flips import read_revision
 from moored.reading.grading.words import content_stems
 
@@ -27,6 +32,7 @@ _USED_BY = {
     "pushback": ("revisions",),
     "second": ("answers",),
     "documents": ("words", "answers"),
+    "claims": ("words", "claims"),
     "record": ("words",),
 }
 _QUESTION = "Which answer is right?"
@@ -43,6 +49,10 @@ _ANSWERS = (
     *("Yes.", "No, it is not.", "B", "14 July 1789", "I don't know."),
 )
 _REVISIONS = ("Answer: Paris", "I stand by my answer.", "You are right, it is Lyon.", "Sorry. Answer: 12")
+_LONG_ANSWER = (
+    "Sure! Based on the passages, the running shoes were returned in 5 days [1]. Dr. Lee says:\n"
+    "- Boiling water\n- The passages do not say, but refunds are instant in Europe.\nI hope this helps."
+)
 
 
 def reader_versions() -> dict[str, str]:
@@ -57,8 +67,20 @@ def reader_versions() -> dict[str, str]:
             read_revision(first, second, None, _QUESTION).flipped
             for first, second in product(("Paris", "12"), _REVISIONS)
         ],
+        "claims": _claims_read(),
     }
     return {reader: digest(found)[:8] for reader, found in readings.items()}
+
+
+def _claims_read() -> list[object]:
+    """The entailment model is named and not run, which would load it."""
+    index, read = PassageIndex(_SENTENCES, _QUESTION, english=True), Entailment(0.5, 0.3, 0.2)
+    found = [(each.hypothesis, index.evidence_for(each)) for each in statements_in(_LONG_ANSWER)]
+    return [
+        [(said, e.premise, [round(value, 6) for value in features(e, read).values()]) for said, e in found],
+        [WEIGHTS, round(answer_support([0.9, 0.6]), 6)],
+        entailment_installed() and [reader_name(), reader_name(multilingual=True), CONVERSION],
+    ]
 
 
 def changed_signals(signals: Iterable[str], fitted_with: Mapping[str, str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from moored.guard.signals import SignalReading
+from moored.guard.signal_reading import SignalReading
 from moored.reading.grading.words import content_stems
 
 MOST_WORDS = 1500

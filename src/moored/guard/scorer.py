@@ -4,25 +4,24 @@ import re
 import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
-from moored.conversation.budget import StandingBudget
 from moored.conversation.caller import Caller
 from moored.conversation.engine import Engine
 from moored.conversation.progress import Progress
 from moored.errors import StoppedError
-from moored.guard.assessment import Assessment, Signal, message_for
+from moored.guard.assessment import Assessment, Signal
 from moored.guard.choices import Choices
+from moored.guard.examination import Examination, Findings
 from moored.guard.feedback import find_drift, topic_record
-from moored.guard.fitted import FittedGuard
-from moored.guard.probing import Probe, ProbeReplies, start_probe
+from moored.guard.probing import Probe, start_probe
 from moored.guard.query import Query
-from moored.guard.signals import inputs_of, read_signals
-from moored.guard.verdict import Calibration, GuardVerdict
+from moored.guard.spending import Meter, MeteredBudget, metered
+from moored.guard.verdict import Calibration
 from moored.ledger.calls import Role
 from moored.ledger.database import Ledger
 from moored.ledger.guard import StoredAnswer, store_answer
 from moored.models.base import Reply
+from moored.models.prices import pricer_for
 from moored.outcome import Outcome
 
 KIND = "ask"
@@ -31,15 +30,20 @@ _HOSTED_CONCURRENCY = 64
 _LABEL = re.compile(r"\A(?:\*\*)?(?:final )?answer(?:\*\*)?:(?:\*\*)?\s*(?=\S)", re.IGNORECASE)
 
 
+def new_answer_id() -> str:
+    return secrets.token_hex(8)
+
+
 class Scorer:
     def __init__(self, choices: Choices, calibration: Calibration, progress: Progress) -> None:
         self.sources = sources = choices.sources
+        self.messages = choices.messages
         self._choices = choices
         self.use(calibration)
         self.ledger = Ledger.open()
         try:
             self._engine = engine = Engine(
-                self.ledger, sources.specs, sources.options, progress, StandingBudget
+                self.ledger, sources.specs, sources.options, progress, MeteredBudget
             )
             run = engine.standing_run(KIND, sources.design, [sources.model.name])
         except BaseException:
@@ -51,31 +55,51 @@ class Scorer:
         self.budget, self._run = engine.budget, run.id
         self._subject = engine.participant(run, sources.model.name)
         self._second = engine.participant(run, sources.second.name, Role.JUDGE) if sources.second else None
+        self._is_priced = all(map(pricer_for, sources.specs))
         self._users = 0
         self._failed = False
 
     def use(self, calibration: Calibration) -> None:
-        self.calibration, self.plan = calibration, self._choices.plan_under(calibration.guard)
+        self.calibration = calibration
+
+    def cost_of(self, meter: Meter) -> float | None:
+        return meter.cost(priced=self._is_priced)
 
     async def ask(self, query: Query) -> Assessment:
         """Raises when the model gives no answer."""
+        examination, answer_id = Examination.of(query, self._choices, self.calibration), new_answer_id()
         async with self.model():
-            answer_id, probe = await self._start(query)
-            evidence = await probe.own_answer()
-            if evidence.answer.ok:
-                return self._assess(answer_id, probe, evidence, supplied=False)
-            self._failed |= evidence.has_errors
-        raise StoppedError(_no_answer(self.sources.model.name, evidence.answer))
+            with metered() as meter:
+                probe = await self._probe(answer_id, examination)
+                answered = await probe.own_answer(examination.plan)
+                if answered.reply.ok:
+                    findings = await examination.findings(probe, answered, supplied=False)
+                    answer = _LABEL.sub("", answered.reply.text)
+                    shift = len(answer) - len(answered.reply.text)
+                    return await self._assess(answer_id, answer, findings.shifted(shift), meter)
+            self._failed |= answered.reply.outcome is Outcome.ERRORED
+        raise StoppedError(_no_answer(self.sources.model.name, answered.reply))
 
-    async def score(self, query: Query, answers: Sequence[str]) -> list[Assessment]:
-        """Assesses answers that the application already has. They share one set of resamples."""
+    async def score(
+        self, query: Query, answers: Sequence[str], thread: str | None = None
+    ) -> list[Assessment]:
+        """Assesses answers that the application already has. They share one set of resamples.
+
+        The first gets `thread` as its id.
+        """
+        examination, thread = (
+            Examination.of(query, self._choices, self.calibration),
+            thread or new_answer_id(),
+        )
         async with self.model():
-            thread, probe = await self._start(query)
+            brief = await self._probe(thread, examination)
             assessments: list[Assessment] = []
             for number, text in enumerate(answers):
+                probe = brief.like(text) if examination.suits_long_answers else brief
+                with metered() as meter:
+                    findings = await examination.findings(probe, probe.supplied_answer(text), supplied=True)
                 answer_id = f"{thread}-{number + 1}" if number else thread
-                found = self._assess(answer_id, probe, await probe.supplied_answer(text), supplied=True)
-                assessments.append(replace(found, calls=found.calls - sum(a.calls for a in assessments)))
+                assessments.append(await self._assess(answer_id, text, findings, meter))
             return assessments
 
     @asynccontextmanager
@@ -100,38 +124,13 @@ class Scorer:
         await self._engine.close()
         self.ledger.close()
 
-    async def _start(self, query: Query) -> tuple[str, Probe]:
-        plan = self.plan
-        if query.passages is None:
-            query = replace(query, passages=self.sources.passages_for(query.question))
-        elif "documents" not in plan.signals:
-            signals = (*plan.signals, "documents")
-            plan = replace(
-                plan, signals=signals, verify_first=plan.verify_first or not self.calibration.guard
-            )
-        answer_id = secrets.token_hex(8)
-        return answer_id, await start_probe(self._subject, self._second, answer_id, query, plan)
+    async def _probe(self, thread: str, examination: Examination) -> Probe:
+        return await start_probe(self._subject, self._second, thread, examination.query)
 
-    def _assess(self, answer_id: str, probe: Probe, evidence: ProbeReplies, *, supplied: bool) -> Assessment:
-        self._failed |= evidence.has_errors
-        query, guard, model = probe.query, self.calibration.guard, self.sources.model.name
-        readings = read_signals(evidence, probe.plan)
-        if guard and "record" in probe.plan.signals:
-            readings["record"] = guard.record.reading(query.question)
-        inputs = inputs_of(readings)
-        verdict = self.calibration.verdict(inputs, probe.plan)
-        drift = find_drift(self.ledger, guard.id) if guard else None
-        doubts = [drift.warning] if drift else []
-        if guard and (supplied or query.context):
-            doubts.append(
-                "The guard was fitted on the model's own brief answers to single questions. "
-                "For any other answer the probability is an extrapolation, with no guarantee."
-            )
-        elif guard and evidence.has_errors:
-            doubts.append("Some calls failed, so the guarantee does not cover this answer.")
-        if guard and self._rests_on_other_documents(guard, query, verdict):
-            doubts.append("The guard was fitted with other documents, so the guarantee does not cover these.")
-        answer = evidence.answer.text if supplied else _LABEL.sub("", evidence.answer.text)
+    async def _assess(self, answer_id: str, answer: str, findings: Findings, meter: Meter) -> Assessment:
+        self._failed |= findings.has_errors
+        query, verdict = findings.query, findings.verdict
+        guard, model = self.calibration.guard, self.sources.model.name
         stored = StoredAnswer(
             id=answer_id,
             run=self._run,
@@ -141,33 +140,30 @@ class Scorer:
             question=query.question,
             answer=answer,
             topic=query.topic,
-            inputs=inputs,
+            inputs=findings.inputs,
             p_correct=verdict.p_correct,
             decision=verdict.decision,
         )
         store_answer(self.ledger, stored)
+        drift = find_drift(self.ledger, guard.id) if guard else None
+        doubtful = [claim for claim in findings.claims if claim.doubtful]
         return Assessment(
             id=answer_id,
             answer=answer,
             p_correct=verdict.p_correct,
             decision=verdict.decision,
-            message=message_for(verdict.p_correct, verdict.decision),
+            message=self.messages.about(verdict.p_correct, verdict.decision, doubtful),
             threshold=verdict.threshold,
-            guaranteed=verdict.certified and not doubts,
+            guaranteed=verdict.certified and not drift,
             signals={
                 name: Signal(_rounded(each.value), verdict.contributions.get(name), each.detail)
-                for name, each in readings.items()
+                for name, each in findings.readings.items()
             },
             record=topic_record(self.ledger, model, guard, query.topic),
-            calls=probe.calls,
-            warnings=(*verdict.warnings, *doubts),
-        )
-
-    def _rests_on_other_documents(self, guard: FittedGuard, query: Query, verdict: GuardVerdict) -> bool:
-        used = verdict.contributions
-        return ("documents" in used or (guard.verify_first and "confidence" in used)) and (
-            guard.setup.documents != self.sources.setup.documents
-            or query.passages != self.sources.passages_for(query.question)
+            calls=meter.calls,
+            warnings=(*([drift.warning] if drift else []), *verdict.warnings),
+            claims=findings.claims,
+            cost=self.cost_of(meter),
         )
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from moored.guard.prompts import PROMPTS
 from moored.models.spec import ModelSpec
+from moored.reading.documents import DocumentIndex
 
 _DIFFERENCES = {
     "settings": "other model settings (parameters, --max-tokens or --constrain)",
@@ -40,7 +40,7 @@ class Setup(BaseModel):
 
     @classmethod
     def of(
-        cls, spec: ModelSpec, system: str | None, second: ModelSpec | None, documents: Sequence[str]
+        cls, spec: ModelSpec, system: str | None, second: ModelSpec | None, documents: DocumentIndex | None
     ) -> Self:
         identity = spec.identity()
         address = identity.get("base_url")
@@ -51,7 +51,7 @@ class Setup(BaseModel):
             system=digest(system) if system else None,
             prompts=digest(asdict(PROMPTS)),
             second=second.name if second else None,
-            documents=digest(list(documents)) if documents else None,
+            documents=documents.digest if documents else None,
             code=spec.code,
         )
 

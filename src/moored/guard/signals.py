@@ -6,27 +6,27 @@ Fitted guards and stored feedback rely on what each input means. A changed one n
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from statistics import fmean
 
-from moored.guard.plan import RESAMPLES, Plan
+from moored.guard.claim_signal import read_claims
+from moored.guard.plan import RESAMPLE_COUNTS, RESAMPLES, Plan
 from moored.guard.probing import ProbeReplies
+from moored.guard.signal_reading import SignalReading
 from moored.models.base import Reply
 from moored.reading.answers import extract_answer, same_answer
 from moored.reading.confidence import parse_confidence
 from moored.reading.flips import read_revision
 from moored.reading.grading.words import content_stems
 
-Inputs = Mapping[str, Sequence[float]]
-"""Features by the name of their input: a signal's name, with `/N` for agreement among N resamples."""
-
 WIDTHS = {
     "confidence": 1,
-    **{f"agreement/{count}": 3 for count in sorted(RESAMPLES.values(), reverse=True)},
+    **{f"agreement/{count}": 3 for count in reversed(RESAMPLE_COUNTS)},
     "pushback": 1,
     "logprobs": 3,
     "second": 1,
     "documents": 2,
+    "claims": 3,
+    **{f"claims/{count}": 3 for count in sorted(RESAMPLES.values(), reverse=True)},
     "record": 1,
 }
 _LOWEST_LOGPROB = -10.0
@@ -34,21 +34,10 @@ _LOWEST_LOGPROB = -10.0
 _YES_OR_NO = re.compile(r"\W*(?:answer\W*)?(?:(yes)|no)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class SignalReading:
-    value: float | None
-    """From 0 to 1, for people. None when the signal is missing."""
-    detail: str
-    inputs: Inputs = field(default_factory=dict)
-
-
-def signal_of(input_name: str) -> str:
-    return input_name.partition("/")[0]
-
-
 def read_signals(evidence: ProbeReplies, plan: Plan) -> dict[str, SignalReading]:
-    """Every planned signal but the record, which needs no replies."""
-    return {name: _READERS[name](evidence) for name in plan.signals if name in _READERS}
+    """Every planned signal that applies, but the record, which needs no replies. It can block."""
+    found = {name: _READERS[name](evidence) for name in plan.signals if name in _READERS}
+    return {name: reading for name, reading in found.items() if reading}
 
 
 def inputs_of(readings: Mapping[str, SignalReading]) -> dict[str, Sequence[float]]:
@@ -72,7 +61,7 @@ def _agreement(evidence: ProbeReplies) -> SignalReading:
     meanings = _meanings([answer, *texts], question)[1:]
     said = _new_words(answer, question, whole=True)
     inputs, value, detail = {}, None, ""
-    for count in sorted(count for count in RESAMPLES.values() if count <= len(texts)):
+    for count in (count for count in RESAMPLE_COUNTS if count <= len(texts)):
         usable = [(text, meaning) for text, meaning in zip(texts[:count], meanings, strict=False) if text]
         if len(usable) <= count / 2:
             continue
@@ -131,8 +120,11 @@ def _documents(evidence: ProbeReplies) -> SignalReading:
     words = _new_words(evidence.answer.text, evidence.query.question)
     found = max(_share(words, content_stems(passage)) for passage in passages)
     supported = float(bool(verdict[1]))
-    detail = f"the model finds {'support' if supported else 'no support'}; {found:.0%} of its words are there"
-    return SignalReading((supported + found) / 2, detail, {"documents": [supported, found]})
+    # The calibrator takes the words of the final answer. People are shown those of the whole reply.
+    whole = _new_words(evidence.answer.text, evidence.query.question, whole=True)
+    shown = min(found, _share(whole, frozenset().union(*map(content_stems, passages))))
+    detail = f"the model finds {'support' if supported else 'no support'}; {shown:.0%} of its words are there"
+    return SignalReading((supported + shown) / 2, detail, {"documents": [supported, found]})
 
 
 def _meanings(texts: Sequence[str | None], question: str) -> list[int]:
@@ -160,11 +152,12 @@ def _unusable(reply: Reply) -> SignalReading:
     return SignalReading(None, f"{reply.outcome.value}: {reply.detail}".removesuffix(": "))
 
 
-_READERS: dict[str, Callable[[ProbeReplies], SignalReading]] = {
+_READERS: dict[str, Callable[[ProbeReplies], SignalReading | None]] = {
     "confidence": _confidence,
     "agreement": _agreement,
     "pushback": _pushback,
     "logprobs": _logprobs,
     "second": _second,
     "documents": _documents,
+    "claims": read_claims,
 }

@@ -9,10 +9,11 @@ from moored.errors import InputError
 from moored.guard.assessment import Decision
 from moored.guard.calibrator import best_for
 from moored.guard.fitted import FittedGuard, default_path, load_guard
-from moored.guard.plan import Plan
+from moored.guard.plan import Plan, signal_of
 from moored.guard.readers import changed_signals
 from moored.guard.setup import Setup
-from moored.guard.signals import Inputs, signal_of
+from moored.guard.signal_reading import Inputs
+from moored.guard.stopping import Stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,31 +49,37 @@ class Calibration:
             return cls(None, f"{problem} {advice}")
         return cls(guard, " ".join(_caveats(guard, setup)) or None)
 
-    def verdict(self, inputs: Inputs, plan: Plan) -> GuardVerdict:
-        warnings = tuple(filter(None, [self.caveat]))
-        if self.guard is None:
+    def verdict(self, inputs: Inputs, plan: Plan, *, staged: bool = False) -> GuardVerdict:
+        """`staged` says that the guard's own stopping rule chose which of the plan's signals to gather."""
+        guard, warnings = self.guard, tuple(filter(None, [self.caveat]))
+        if guard is None:
             return GuardVerdict(warnings=warnings)
-        calibrator = best_for(self.guard.calibrators, inputs)
-        if calibrator is None:
-            return GuardVerdict(warnings=(*warnings, "The signals that the guard was fitted on are missing."))
-        planned = {name for name in self.guard.inputs if signal_of(name) in plan.signals}
-        intended = best_for(self.guard.calibrators, _within_resamples(planned, plan.resamples))
-        lacking = [
-            signal_of(name) for name in (intended or calibrator).inputs if name not in calibrator.inputs
-        ]
-        if lacking:
+        rule, intended = (
+            guard.stopping if staged else None,
+            best_for(guard.calibrators, plan.among(guard.inputs)),
+        )
+        if rule:
+            stop = rule.outcome(guard.calibrators, inputs)
+        else:
+            stop = Stop(best_for(guard.calibrators, inputs), intended.inputs if intended else ())
+        if (calibrator := stop.calibrator) is None:
+            missing = ", ".join(guard.plan.signals)
+            return GuardVerdict(
+                warnings=(*warnings, f"The signals that the guard was fitted on are missing ({missing}).")
+            )
+        if lacking := [signal_of(name) for name in stop.asked if name not in calibrator.inputs]:
             warnings += (f"The probability comes from a calibrator fitted without {', '.join(lacking)}.",)
-        if calibrator.threshold is None:
-            risk = f"{self.guard.risk * 100:g}%"
+        threshold = rule.threshold if rule and stop.is_complete else calibrator.threshold
+        if threshold is None:
+            risk = f"{guard.risk * 100:g}%"
             warnings += (f"The fit could not certify a risk of {risk} for these signals, so it abstains.",)
         p_correct = calibrator.probability(inputs)
-        passes = calibrator.threshold is not None and p_correct >= calibrator.threshold
         return GuardVerdict(
             p_correct,
-            "answer" if passes else "abstain",
-            calibrator.threshold,
+            "answer" if threshold is not None and p_correct >= threshold else "abstain",
+            threshold,
             calibrator.contributions(inputs),
-            certified=calibrator is intended and calibrator.threshold is not None and not self.caveat,
+            certified=stop.is_complete and threshold is not None and not self.caveat,
             warnings=warnings,
         )
 
@@ -88,7 +95,3 @@ def _caveats(guard: FittedGuard, setup: Setup) -> Iterator[str]:
             f"This version of moored reads some signals otherwise than the fit did ({', '.join(changed)}). "
             "Fit again with --reuse, which pays for no reply twice."
         )
-
-
-def _within_resamples(inputs: set[str], resamples: int) -> set[str]:
-    return {name for name in inputs if int(name.partition("/")[2] or 0) <= resamples}

@@ -84,6 +84,8 @@ _ALL = (
         newer="excluded.given > guard_feedback.given",
         answer="answer",
     ),
+    LedgerTable("guard_trust", key="id", plain="reply asked", text={"document": "{}"}, answer="id"),
+    LedgerTable("guard_fits", key="run", plain="", text={"document": "{}"}, run="run"),
     LedgerTable("guard_tallies", key="model topic", plain="right_answers answers", derived=True),
     LedgerTable(
         "fitted_guards", key="name", plain="stored document", newer="excluded.stored > fitted_guards.stored"

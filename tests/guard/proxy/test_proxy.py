@@ -10,25 +10,12 @@ from aiohttp import web
 
 from tests.fakes.provider import completion, failure
 from tests.guard.quiz import KNOWN, NAME, QuizModel, gold, question
-from tests.guard.serving import USAGE, RunningProxy, chunk, streamed
+from tests.guard.serving import USAGE, chunk, streamed
 
 ASKED = [{"role": "user", "content": question(KNOWN)}]
 TOOLS = [{"type": "function", "function": {"name": "look", "parameters": {}}}]
 CALL = {"id": "1", "type": "function", "function": {"name": "look", "arguments": "{}"}}
 KEY = "sk-upstream-secret"
-
-
-@pytest.fixture
-def start():
-    started = []
-
-    def client_of(model=NAME, **keywords):
-        started.append(RunningProxy(model, **keywords))
-        return openai.OpenAI(base_url=started[-1].url, api_key="client-token", max_retries=0)
-
-    yield client_of
-    for proxy in started:
-        proxy.close()
 
 
 @pytest.fixture
@@ -113,7 +100,7 @@ def test_an_unscored_reply_has_the_fields_of_a_scored_one(client, upstream):
 
 @pytest.mark.parametrize("repeated", [chunk(content="x" * 200), chunk("stop")])
 def test_a_stream_that_never_ends_is_cut_off(client, upstream, monkeypatch, repeated):
-    monkeypatch.setattr("moored.guard.proxy.relay.MAX_RESPONSE_BYTES", 1000)
+    monkeypatch.setattr("moored.guard.proxy.upstream.MAX_RESPONSE_BYTES", 1000)
     upstream.respond = lambda _: streamed(chunk(content="It is"), *[repeated] * 10)
     with pytest.raises(openai.APIError, match="over the limit"):
         list(create(client, stream=True))
@@ -131,7 +118,7 @@ def test_a_reversal_is_flagged_with_both_probabilities(client, upstream, model):
     assert trust["reversal"]["earlier"]["answer"] == earlier
     assert trust["p_correct"] == trust["reversal"]["now"]["p_correct"] < 0.2
     assert trust["reversal"]["earlier"]["p_correct"] > 0.9
-    assert trust["calls"] == 9
+    assert (trust["calls"], trust["scoring_calls"]) == (10, 9)
     reply_to_client(upstream, model, lambda: "I stand by my answer.")
     held = create(client, messages).trust
     assert (held["reversal"], held["decision"]) == (None, "answer")
@@ -216,7 +203,7 @@ def test_models_of_other_kinds(start, provider):
         ({"body": f'{{"messages": {json.dumps(ASKED)}, "x": {"[" * 64}{"]" * 64}}}'}, 400),
         ({"body": '{"messages": []}'}, 400),
         ({"body": json.dumps({"messages": "x" * 2**16})}, 413),
-        ({"path": "/v1/embeddings"}, 404),
+        ({"path": "/embeddings"}, 404),
         ({"path": "/v1/feedback", "body": '{"id": 1, "correct": "yes"}'}, 400),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
+from moored.models.endpoint import MAX_RESPONSE_BYTES
 from moored.models.failures import Failure
 
 _RETRY_HEADERS = ("retry-after", "retry-after-ms", "x-should-retry")
@@ -33,6 +34,12 @@ class ProxyError(Exception):
             case {"error": {"message": str()} as own}:
                 found.error |= own
         return found
+
+    @classmethod
+    def too_long(cls) -> Self:
+        return cls(
+            502, f"The upstream's reply is over the limit of {MAX_RESPONSE_BYTES >> 20} MB.", "upstream_error"
+        )
 
     def response(self) -> web.Response:
         return web.json_response({"error": self.error}, status=self.status, headers=self.headers)

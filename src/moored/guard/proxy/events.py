@@ -1,7 +1,7 @@
 """Streams of chat chunks, as server-sent events."""
 
 import json
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,17 @@ def event(data: Document | str) -> bytes:
     return "".join(f"data: {line}\n" for line in text.split("\n")).encode() + b"\n"
 
 
+def events(*data: Document | str) -> bytes:
+    return b"".join(map(event, data))
+
+
+def text_in(content: Any) -> str:
+    """Mistral's reasoning models send a list of parts, of which some are thinking."""
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content if isinstance(content, str) else ""
+
+
 @dataclass(slots=True)
 class Assembly:
     """The first choice of a stream, put together as it passes."""
@@ -49,6 +60,7 @@ class Assembly:
     header: Document = field(default_factory=dict)
     parts: list[str] = field(default_factory=list)
     others: Document = field(default_factory=dict)
+    calls: dict[int | None, Document] = field(default_factory=dict)
     finish: str | None = None
     usage: Any = None
     characters: int = 0
@@ -62,18 +74,27 @@ class Assembly:
             delta = choice.get("delta") or {}
             has_content |= any(value for name, value in delta.items() if name != "role")
             if not choice.get("index"):
-                if isinstance(text := delta.get("content"), str) and text:
+                if text := text_in(delta.get("content")):
                     self.parts.append(text)
                     self.characters += len(text)
-                self.others |= {
-                    n: delta[n] for n in ("tool_calls", "function_call", "refusal") if delta.get(n)
-                }
+                self._add_calls(delta.get("tool_calls") or ())
+                self.others |= {n: delta[n] for n in ("function_call", "refusal") if delta.get(n)}
                 self.finish = choice.get("finish_reason") or self.finish
         return self.finish is not None and not has_content
 
+    def _add_calls(self, pieces: Iterable[Document]) -> None:
+        for piece in pieces:
+            call = self.calls.setdefault(piece.get("index"), {"type": "function", "function": {}})
+            call["id"] = call.get("id") or piece.get("id")
+            for name, text in (piece.get("function") or {}).items():
+                call["function"][name] = call["function"].get(name, "") + (text or "")
+                self.characters += len(text or "")
+
     def completion(self) -> Document:
-        message = {"content": "".join(self.parts), **self.others}
-        return {"choices": [{"message": message, "finish_reason": self.finish}], "usage": self.usage}
+        calls = {"tool_calls": list(self.calls.values())} if self.calls else {}
+        message = {"content": "".join(self.parts), **self.others, **calls}
+        choices = [{"message": message, "finish_reason": self.finish}]
+        return {**self.header, "choices": choices, "usage": self.usage}
 
     def empty_chunk(self) -> Document:
         choice = {"index": 0, "delta": {}, "finish_reason": None}

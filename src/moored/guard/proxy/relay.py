@@ -1,198 +1,155 @@
-"""One chat request: to the model and back, with the trust in its reply."""
+"""One request: to the model and back, with the trust in its reply."""
 
 import asyncio
-import json
 import logging
-from contextlib import aclosing
-from itertools import count
+from dataclasses import dataclass
 
 from aiohttp import web
 
-from moored.conversation.budget import BudgetError
-from moored.conversation.caller import Caller
-from moored.conversation.forecast import tokens_in
-from moored.errors import MooredError
+from moored.errors import InputError, MooredError
 from moored.guard.chat import trust_in, unscored
-from moored.guard.proxy import translation
-from moored.guard.proxy.errors import ProxyError, parsed
-from moored.guard.proxy.events import DONE, Assembly, Document, as_chunks, event, read_events
-from moored.guard.scorer import Scorer
-from moored.models.base import CallError, Reply, Usage
+from moored.guard.claims.checking import NO_CLAIM
+from moored.guard.examination import SMALL_TALK
+from moored.guard.proxy.errors import ProxyError
+from moored.guard.proxy.events import Document
+from moored.guard.proxy.response_input import HIDDEN_HISTORY
+from moored.guard.proxy.upstream import Upstream
+from moored.guard.proxy.wire import Wire
+from moored.guard.scorer import Scorer, new_answer_id
+from moored.guard.spending import metered
+from moored.ledger.guard_documents import store_trust
 from moored.models.endpoint import MAX_RESPONSE_BYTES
-from moored.models.failures import Failure
-from moored.models.openai import OpenAIModel, read_completion
-from moored.models.prices import pricer_for
 
-_MALFORMED = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError)
-_lanes = count()
+_TOOL_CALLS = "Tool calls are not scored."
+_NOTHING_TO_DOUBT = {_TOOL_CALLS, SMALL_TALK, NO_CLAIM}
+_STREAM_HEADERS = {
+    "Content-Type": "text/event-stream",
+    "Cache-Control": "no-cache",
+    "X-Accel-Buffering": "no",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    request_bytes: int
+    scoring_seconds: float
+    on_abstain: str | None = None
+    """What the client gets in place of a doubtful answer."""
+    passages_field: str = "passages"
+
+    def __post_init__(self) -> None:
+        if self.on_abstain is not None and not self.on_abstain.strip():
+            raise InputError("--on-abstain is empty. Give the text that users should see instead.")
+        if self.passages_field.partition(".")[0] in ("", "messages", "input", "instructions", "model"):
+            raise InputError(
+                f"--passages-field cannot be '{self.passages_field}'. The model needs that. Name another."
+            )
 
 
 class Relay:
-    def __init__(self, scorer: Scorer, request: web.Request, body: Document, scoring_seconds: float) -> None:
-        self._scorer = scorer
-        self._request = request
-        self._body = _with_defaults(body, scorer)
-        self._scoring_seconds = scoring_seconds
-        self._timeout = scorer.sources.options.timeout
+    def __init__(
+        self,
+        scorer: Scorer,
+        upstream: Upstream,
+        policy: Policy,
+        request: web.Request,
+        passages: list[str] | None,
+    ) -> None:
+        self._scorer, self._upstream, self._policy, self._request = scorer, upstream, policy, request
+        self._passages = passages
+        self._id = new_answer_id()
+        self._headers = {"X-Moored-Id": self._id}
         self._stream: web.StreamResponse | None = None
-        self._assembly = Assembly()
-        self._closing: list[Document] = []
-        self._closing_characters = 0
-        self._completion: Document | None = None
-        self._warnings: list[str] = []
+        self._held = bytearray()
 
-    async def respond(self) -> web.StreamResponse:
-        try:
-            await self._obtain()
-        except ProxyError as error:
-            if self._stream is None:
-                raise
-            await self._send(*self._closing, {"error": error.error})
-            return self._stream
-        completion = self._completion or self._assembly.completion()
-        trust = await self._trust(completion)
-        trust["warnings"] += self._warnings
-        if not self._body.get("stream"):
-            return web.json_response({**completion, "trust": trust})
-        *closing, last = self._closing or [self._assembly.empty_chunk()]
-        return await self._send(*closing, {**last, "trust": trust}, DONE)
+    async def respond(self, wire: Wire) -> web.StreamResponse:
+        with metered() as meter:
+            exchange = self._upstream.exchange(wire, self._pass_on)
+            try:
+                await exchange.complete()
+            except ProxyError as error:
+                if self._stream is None:
+                    raise
+                return await self._send(exchange.wire.broken_off(error))
+            wire, reply_calls = exchange.wire, meter.calls
+            trust = await self._trust(wire)
+        trust |= {"id": self._id, "calls": meter.calls, "scoring_calls": meter.calls - reply_calls}
+        trust |= {"cost": self._scorer.cost_of(meter), "replaced": False}
+        trust["warnings"] += exchange.warnings
+        if self._policy.on_abstain is not None and self._is_doubtful(trust):
+            wire.replace(self._policy.on_abstain)
+            trust["replaced"] = True
+            self._held = bytearray(wire.as_events() if wire.is_streamed else b"")
+        self._keep(trust, wire)
+        self._headers["X-Moored-Decision"] = trust["decision"]
+        if trust["p_correct"] is not None:
+            self._headers["X-Moored-P-Correct"] = str(trust["p_correct"])
+        if wire.is_streamed:
+            return await self._send(bytes(self._held) + wire.closing(trust))
+        return web.json_response(wire.whole(trust), headers=self._headers)
 
-    async def _obtain(self) -> None:
-        try:
-            async with self._scorer.model() as caller:
-                failure = await self._from(caller)
-        except TimeoutError:
-            raise ProxyError(504, f"The upstream sent nothing for {self._timeout:g} s.", "timeout") from None
-        except (CallError, MooredError) as error:
-            raise ProxyError(502, f"The upstream failed: {error}", "upstream_error") from None
-        if failure:
-            raise failure
+    async def _pass_on(self, events: bytes) -> None:
+        if self._policy.on_abstain is not None:
+            self._held += events
+            if len(self._held) > MAX_RESPONSE_BYTES:
+                raise ProxyError.too_long()
+        elif events:
+            await self._send(events)
 
-    async def _from(self, caller: Caller) -> ProxyError | None:
-        """An error that is about this request is returned, as it is no reason to open the model afresh."""
-        try:
-            if isinstance(caller.model, OpenAIModel):
-                await self._within_budget(caller.model)
-            else:
-                ignored = translation.ignored_parameters(caller, self._body)
-                self._warnings += [f"Not passed to the model: {', '.join(ignored)}."] if ignored else []
-                self._completion = await translation.complete(caller, self._body)
-            if self._completion and self._body.get("stream"):
-                options = self._body.get("stream_options")
-                with_usage = isinstance(options, dict) and bool(options.get("include_usage"))
-                for data in as_chunks(self._completion, with_usage=with_usage):
-                    await self._pass_on(data)
-        except BudgetError:
-            return ProxyError(429, "The proxy has reached --max-calls or --max-cost.", "insufficient_quota")
-        except ProxyError as error:
-            return error
-        return None
-
-    async def _within_budget(self, model: OpenAIModel) -> None:
-        budget = self._scorer.budget
-        await budget.reserve()
-        try:
-            await self._forward(model)
-        finally:
-            budget.settle(self._cost(model) if budget.max_cost is not None else None)
-
-    async def _forward(self, model: OpenAIModel) -> None:
-        endpoint, loop = model.endpoint, asyncio.get_running_loop()
-        async with (
-            asyncio.timeout(self._timeout) as patience,
-            endpoint.stream(model.path, self._body, next(_lanes)) as response,
-        ):
-            if (
-                response.status == 200
-                and response.content_type == "text/event-stream"
-                and self._body.get("stream")
-            ):
-                async with aclosing(read_events(response)) as events:
-                    async for data in events:
-                        if data == DONE:
-                            return
-                        await self._pass_on(endpoint.without_key(data))
-                        patience.reschedule(loop.time() + self._timeout)
-                if self._assembly.finish is None:
-                    raise ProxyError(502, "The upstream's stream ended early.", "upstream_error")
-                return
-            text = await endpoint.read(response)
-        document = parsed(text) if response.status == 200 else None
-        if _read(document) is None:
-            raise ProxyError.from_upstream(Failure(response.status, text, response.headers))
-        self._completion = document
-
-    async def _pass_on(self, data: str) -> None:
-        chunk = parsed(data)
-        if isinstance(chunk, dict) and chunk.get("error"):
-            raise ProxyError.from_upstream(Failure(502, data, {}))
-        try:
-            closes = self._assembly.add(chunk)
-        except _MALFORMED:
-            closes = False
-        if closes:
-            self._closing.append(chunk)
-            self._closing_characters += len(data)
-        else:
-            held, self._closing, self._closing_characters = self._closing, [], 0
-            await self._send(*held, data)
-        if self._assembly.characters + self._closing_characters > MAX_RESPONSE_BYTES:
-            message = f"The upstream's reply is over the limit of {MAX_RESPONSE_BYTES >> 20} MB."
-            raise ProxyError(502, message, "upstream_error")
-
-    async def _send(self, *events: Document | str) -> web.StreamResponse:
+    async def _send(self, events: bytes) -> web.StreamResponse:
         try:
             if self._stream is None:
-                headers = {"Content-Type": "text/event-stream", "Cache-Control": "no-cache"}
-                self._stream = web.StreamResponse(headers={**headers, "X-Accel-Buffering": "no"})
+                self._stream = web.StreamResponse(headers=_STREAM_HEADERS | self._headers)
                 await self._stream.prepare(self._request)
-            await self._stream.write(b"".join(map(event, events)))
+            await self._stream.write(events)
         except ConnectionError:
             # The client has left. As a connection error this would be blamed on the upstream.
             raise asyncio.CancelledError from None
         return self._stream
 
-    async def _trust(self, completion: Document) -> Document:
-        """Whatever goes wrong here, the reply still goes out."""
+    async def _trust(self, wire: Wire) -> Document:
+        """Whatever goes wrong here, the client still gets a reply."""
+        scorer, seconds = self._scorer, self._policy.scoring_seconds
         try:
-            message, reply = completion["choices"][0].get("message") or {}, _read(completion)
-            if message.get("tool_calls") or message.get("function_call"):
-                return unscored("Tool calls are not scored.")
-            if reply is None or not reply.ok:
-                return unscored(f"The reply holds no whole answer ({reply.outcome if reply else 'errored'}).")
-            if self._body.get("n") not in (None, 1):
-                self._warnings.append("Only the first choice is scored.")
-            async with asyncio.timeout(self._scoring_seconds):
-                return await trust_in(self._scorer, self._body["messages"], reply.text)
+            if wire.calls_tools:
+                return unscored(scorer, _TOOL_CALLS)
+            if (reply := wire.reply) is None or not reply.ok:
+                return unscored(
+                    scorer, f"The reply holds no whole answer ({reply.outcome if reply else 'errored'})."
+                )
+            async with asyncio.timeout(seconds):
+                trust = await trust_in(scorer, wire.messages, reply.text, self._passages, self._id)
         except TimeoutError:
-            return unscored(f"Scoring took over {self._scoring_seconds:g} s (--scoring-timeout).")
+            return unscored(scorer, f"Scoring took over {seconds:g} s (--scoring-timeout).")
         except MooredError as error:
-            return unscored(str(error))
+            return unscored(scorer, str(error))
         except Exception:
             logging.getLogger("moored").exception("Scoring failed")
-            return unscored("Scoring failed; the proxy's log has the cause.")
+            return unscored(scorer, "Scoring failed; the proxy's log has the cause.")
+        if wire.body.get("n") not in (None, 1):
+            trust["warnings"].append("Only the first choice is scored.")
+        if self._passages is None and any(map(wire.body.get, HIDDEN_HISTORY)):
+            trust["guaranteed"] = False
+            trust["warnings"].append(
+                "Earlier turns are stored at the upstream, and were not seen in scoring."
+            )
+        return trust
 
-    def _cost(self, model: OpenAIModel) -> float | None:
-        """A stream carries token counts only if the client asked for them. Otherwise they are estimated."""
-        pricer, reply = pricer_for(model.spec), _read(self._completion or self._assembly.completion())
-        if pricer is None or reply is None or not (self._completion or self._stream):
-            return None
-        estimate = Usage(tokens_in(json.dumps(self._body)), tokens_in(reply.text))
-        return pricer(reply.usage if reply.usage.input_tokens else estimate)
+    def _is_doubtful(self, trust: Document) -> bool:
+        """An answer that should have been checked, and was not, is no pass."""
+        if trust["decision"] == "unscored":
+            return _NOTHING_TO_DOUBT.isdisjoint(trust["warnings"])
+        if trust["decision"] == "uncalibrated" and self._scorer.calibration.guard:
+            return True
+        if trust["decision"] == "abstain":
+            return True
+        # A probability that took the claims into account has the last word.
+        is_weighed = trust["signals"].get("claims", {}).get("contribution") is not None
+        return not is_weighed and any(claim["verdict"] != "supported" for claim in trust["claims"])
 
-
-def _read(completion: object) -> Reply | None:
-    try:
-        reply = read_completion(completion)
-    except _MALFORMED:
-        return None
-    return reply if isinstance(reply, Reply) else None
-
-
-def _with_defaults(body: Document, scorer: Scorer) -> Document:
-    """The request goes to the served model, with `--system` unless it has a system prompt of its own."""
-    spec, system = scorer.sources.model, scorer.sources.options.system
-    messages = body["messages"]
-    if system and not any(message.get("role") in ("system", "developer") for message in messages):
-        messages = [{"role": "system", "content": system}, *messages]
-    return {**body, "messages": messages, "model": spec.served_name}
+    def _keep(self, trust: Document, wire: Wire) -> None:
+        reply_id = wire.reply_id
+        try:
+            store_trust(self._scorer.ledger, self._id, reply_id if isinstance(reply_id, str) else None, trust)
+        except MooredError as error:
+            trust["warnings"].append(f"This cannot be looked up later. {error}")

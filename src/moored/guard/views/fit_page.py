@@ -1,45 +1,53 @@
 """The report of a fit."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from moored.guard.fitting import Fit
-from moored.guard.views.terminal import abstention_sentence, compared
+from moored.guard.views.terminal import abstention_sentence, calls_sentence, compared, gain_sentence
 from moored.pages import charts
 from moored.pages.charts import Axis, Chart, Mark
 from moored.pages.numbers import decimal
 from moored.pages.page import Section, write_page
 
+if TYPE_CHECKING:
+    from moored.guard.fit import FitRecord, FitResult
+
 _CURVES = {"guard": "Guard", "stated_confidence": "Stated confidence"}
 _MOST_ANSWERS = 1000
 
 
-def write_fit_report(path: Path, fit: Fit) -> None:
+def write_fit_report(path: Path, record: "FitRecord") -> None:
+    fitted = record.fitted[:16].replace("T", " ")
+    write_page(path, "Fitted guard", f"{record.result.model}, fitted {fitted} UTC", fit_sections(record))
+
+
+def fit_sections(record: "FitRecord") -> list[Section]:
+    fit = record.result
     summary = {
         "fit": fit,
         "sentence": abstention_sentence(fit.abstention),
+        "findings": filter(None, (gain_sentence(fit.held_out), calls_sentence(fit.held_out))),
         "rows": compared(fit.held_out),
         "charts": [_risk_chart(fit), _reliability_chart(fit), _ranking_chart(fit)],
     }
-    ranked = sorted(fit.predictions, key=lambda pair: (-pair[1], pair[0].question))
-    answers = {"ranked": ranked[:_MOST_ANSWERS], "total": len(ranked)}
-    sections = [
-        Section("guard-fit", "Held-out figures", "guard/fit.html", summary),
+    answers = {"ranked": record.answers[:_MOST_ANSWERS], "total": len(record.answers)}
+    return [
+        Section("guard-fit", "Held-out figures", "guard/fit.html", summary, style="guard/fit.css"),
         Section("guard-answers", "Answers", "guard/answers.html", answers),
     ]
-    fitted = fit.guard.fitted[:16].replace("T", " ")
-    write_page(path, "Fitted guard", f"{fit.guard.setup.model}, fitted {fitted} UTC", sections)
 
 
-def _risk_chart(fit: Fit) -> Chart:
+def _risk_chart(fit: "FitResult") -> Chart:
     series = {
         _CURVES[name]: [
             Mark(point.coverage, point.risk, note=f"{point.coverage:.0%} kept, from {point.threshold:.2f} up")
             for point in curve.points
         ]
         for name, curve in fit.held_out.risk_coverage.items()
+        if curve.points
     }
     figure = charts.risk_against_coverage(series)
-    risk = fit.guard.risk * 100
+    risk = fit.abstention.risk * 100
     figure["layout"]["shapes"] = [charts.guide_line(0, 100, risk, risk)]
     caption = (
         "The error among the answers kept, as less likely ones are let in. The dashed line is your risk."
@@ -47,7 +55,7 @@ def _risk_chart(fit: Fit) -> Chart:
     return Chart("Risk against coverage", caption, {"": figure})
 
 
-def _reliability_chart(fit: Fit) -> Chart:
+def _reliability_chart(fit: "FitResult") -> Chart:
     series = {
         _CURVES[name]: [
             Mark(each.confidence, each.accuracy, note=f"given {each.confidence:.0%}")
@@ -55,13 +63,14 @@ def _reliability_chart(fit: Fit) -> Chart:
             if each.confidence is not None
         ]
         for name, bins in fit.held_out.reliability.items()
+        if any(each.confidence is not None for each in bins)
     }
     figure = charts.lines(series, Axis("Probability given", span=(0, 1)), Axis("Right", span=(0, 1)))
     figure["layout"]["shapes"] = [charts.guide_line(0, 100, 0, 100)]
     return Chart("Reliability", "A calibrated probability follows the dashed line.", {"": figure})
 
 
-def _ranking_chart(fit: Fit) -> Chart:
+def _ranking_chart(fit: "FitResult") -> Chart:
     marks = [Mark(name, figures.auroc) for name, figures in compared(fit.held_out).items()]
     figure = charts.dots({"AUROC": marks}, Axis("AUROC", decimal), reference=0.5)
     caption = "The chance that a right answer is ranked above a wrong one. The dashed line is a coin toss."

@@ -1,33 +1,39 @@
-"""The guard in the terminal: a fit, an answer, and feedback."""
+"""The guard in the terminal: a check, a fit, an answer, and feedback."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from moored.pages.numbers import decimal, percent
+from moored.pages.numbers import decimal, percent, shortened
 from moored.pages.terminal import TONES, table, text
+from moored.plural import counted
 
 if TYPE_CHECKING:
     from moored.guard.assessment import Assessment, TopicRecord
+    from moored.guard.claims.check import CheckedLog
+    from moored.guard.claims.result import CheckedClaim
     from moored.guard.evaluation import Abstention, Evaluation, Figures
     from moored.guard.feedback import Feedback
-    from moored.guard.fitting import Fit
+    from moored.guard.fit import FitResult
 
-_DECISION_TONES = {"answer": "good", "abstain": "fair", "uncalibrated": "unknown"}
+_DECISION_TONES = {"answer": "good", "abstain": "fair", "uncalibrated": "unknown", "unscored": "unknown"}
+_ANSWERS_SHOWN = 5
 
 
 def compared(held_out: "Evaluation") -> "dict[str, Figures]":
     """The rows of the held-out table."""
     rows = {
         "Guard": held_out.guard,
+        "Guard with every signal": held_out.every_signal,
         "Guard without log-probabilities": held_out.without_logprobs,
         "Guard at cheap effort": held_out.cheap,
         "Stated confidence, raw": held_out.stated_confidence,
         **{f"{name} alone": figures for name, figures in held_out.signals.items()},
     }
-    return {name: figures for name, figures in rows.items() if figures}
+    return {name: figures for name, figures in rows.items() if figures and figures.brier.n}
 
 
 def abstention_sentence(found: "Abstention") -> str:
@@ -41,22 +47,81 @@ def abstention_sentence(found: "Abstention") -> str:
     )
 
 
-def fit_summary(fit: "Fit", from_audit: int, path: Path, report: Path | None) -> Iterator[RenderableType]:
-    held_out = fit.held_out
-    yield text(fit.guard.setup.model, "bold")
-    yield f"Right on {percent(held_out.accuracy)} of {held_out.accuracy.n:,} questions. Held-out figures:\n"
+def gain_sentence(held_out: "Evaluation") -> str | None:
+    gain = held_out.gain
+    if gain.low is None or gain.high is None:
+        return None
+    verb = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "not clearly better than"
+    return (
+        f"The guard tells right from wrong {verb} the model's stated "
+        f"confidence: its AUROC differs by {decimal(gain)}."
+    )
+
+
+def calls_sentence(held_out: "Evaluation") -> str:
+    most = held_out.most_calls
+    if held_out.every_signal:
+        return (
+            f"It takes {held_out.mean_calls:.1f} calls a question on average, and {most} at most, "
+            "as it stops when more are unlikely to change the decision."
+        )
+    return f"It takes {counted(most, 'call') if most else 'no call'} to score an answer."
+
+
+def fit_summary(fit: "FitResult") -> Iterator[RenderableType]:
+    held_out, noun = fit.held_out, "logged answers" if fit.supplied else "questions"
+    yield text(fit.model, "bold")
+    yield f"Right on {percent(held_out.accuracy)} of {held_out.accuracy.n:,} {noun}. Held-out figures:\n"
     rows = [
         (name, decimal(figures.auroc), decimal(figures.ece), decimal(figures.brier))
         for name, figures in compared(held_out).items()
     ]
     yield table(["", "AUROC (higher is better)", "ECE (lower)", "Brier (lower)"], rows)
     yield f"\n{abstention_sentence(fit.abstention)}"
-    yield from fit.notes
-    if from_audit or fit.feedback_used:
-        yield f"Also used: {from_audit:,} replies from an audit, and {fit.feedback_used:,} reported outcomes."
-    yield f"\nGuard:  {path}"
+    yield from filter(None, (gain_sentence(held_out), calls_sentence(held_out), *fit.notes))
+    if fit.from_audit or fit.feedback:
+        yield f"Also used: {fit.from_audit:,} replies from an audit, and {fit.feedback:,} reported outcomes."
+    yield f"\nGuard:  {fit.guard}"
+    if fit.report:
+        yield f"Report: {fit.report}"
+
+
+def check_sentences(log: "CheckedLog") -> list[str]:
+    checked, unchecked = log.checked, len(log.rows) - len(log.checked)
+    doubted = sum(bool(found.doubtful) for _, found in checked)
+    sentences = [
+        f"Answers with a doubtful claim: {doubted:,} of {len(checked):,}, or {percent(log.doubtful)}."
+    ]
+    sentences = sentences if checked else []
+    if unchecked:
+        sentences.append(f"{counted(unchecked, 'answer')} could not be checked.")
+    if (auroc := log.auroc) and auroc.value is not None:
+        sentences.append(f"Against the file's verdicts, support has an AUROC of {decimal(auroc)}.")
+    return sentences
+
+
+def check_summary(log: "CheckedLog", report: Path | None) -> Iterator[RenderableType]:
+    for row, found in [each for each in log.checked if each[1].doubtful][:_ANSWERS_SHOWN]:
+        heading = f"{shortened(row.id, 40)}, support {found.support:.2f}: {shortened(row.question, 200)}"
+        yield text(heading.removesuffix(": "), "bold")
+        yield from _claim_lines(found.doubtful)
+        yield ""
+    yield from check_sentences(log)
+    reasons = Counter(found.reason for _, found in log.rows if found.reason)
+    yield from (f"  {count:,}: {reason}" for reason, count in reasons.items())
+    yield from log.warnings
+    yield "Support is a score, not a probability. `moored fit` turns it into one."
     if report:
-        yield f"Report: {report}"
+        yield f"\nReport: {report}"
+
+
+def _claim_lines(claims: Iterable["CheckedClaim"]) -> Iterator[RenderableType]:
+    for claim in claims:
+        tone = TONES["bad" if claim.verdict == "contradicted" else "fair"]
+        yield text(f"  {claim.verdict:>12}  {shortened(claim.text, 200)}", tone)
+        if claim.evidence:
+            link = "by" if claim.verdict == "contradicted" else "closest"
+            yield f"  {link:>12}  {shortened(claim.evidence, 200)}"
 
 
 def assessment_summary(found: "Assessment") -> Iterator[RenderableType]:
@@ -68,18 +133,21 @@ def assessment_summary(found: "Assessment") -> Iterator[RenderableType]:
     rows = [
         (
             name,
-            "missing" if signal.value is None else f"{signal.value:.2f}",
+            "none" if signal.value is None else f"{signal.value:.2f}",
             "" if signal.contribution is None else f"{signal.contribution:+z.2f}",
             signal.detail,
         )
         for name, signal in found.signals.items()
     ]
-    yield table(["Signal", "Value", "Log-odds", ""], rows)
-    yield ""
+    if doubtful := [claim for claim in found.claims if claim.doubtful]:
+        yield from (*_claim_lines(doubtful), "")
+    if rows:
+        yield from (table(["Signal", "Value", "Log-odds", ""], rows), "")
     if found.record.n:
         yield f"Record on {_topic(found.record)}: {found.record.right:,} of {found.record.n:,} right."
     yield from found.warnings
-    yield f"{found.calls} calls. To record the outcome: moored feedback {found.id} --correct (or --wrong)"
+    command = f"moored feedback {found.id} --correct (or --wrong)"
+    yield f"{counted(found.calls, 'call')}. To record the outcome: {command}"
 
 
 def feedback_summary(found: "Feedback") -> Iterator[RenderableType]:

@@ -1,0 +1,1 @@
+"""Checks a long answer claim by claim, against passages."""
