@@ -11,6 +11,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import yaml
 
 from moored.agents.settings import parse_settings
 from moored.auditing.prompts import load_prompts
@@ -156,6 +157,8 @@ def test_examples_run(page, project, moored_cli, tmp_path):
                 read_toml_example(text, tmp_path)
             case "json":
                 assert json.loads(text)
+            case "yaml":
+                assert yaml.safe_load(text)
             case "csv":
                 Path("example.csv").write_text(text)
                 assert len(load_items(Path("example.csv"), Columns()).items) == text.count("\n") - 1

@@ -1,14 +1,18 @@
 """The entry point. A command's module is imported only when it runs, so that start-up stays quick."""
 
+import errno
 import gc
+import os
+import signal
 import sys
+import time
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from moored.cli.output import say
-from moored.errors import MooredError, StoppedError
+from moored.errors import InputError, MooredError, StoppedError
 from moored.version import __version__
 
 # Each name is a module in this package that defines `command`.
@@ -22,7 +26,7 @@ SECTIONS = {
         "runs": "List the stored runs.",
         "report": "Write an HTML report that works offline.",
         "compare": "Compare two runs or models, paired by item.",
-        "gate": "Fail a build on conditions such as 'ece<0.15'.",
+        "gate": "Fail a build on conditions, or for being worse than a baseline.",
         "export": "Write a run's observations as CSV or JSONL.",
         "ledger": "Copy the ledger to PostgreSQL, or remove text from it.",
     },
@@ -92,7 +96,16 @@ def cli() -> None:
     """
 
 
+def _interrupt(*_: object) -> NoReturn:
+    """A second Ctrl-C must not break into the tidying up. One that comes a second later ends the process."""
+    first = time.monotonic()
+    signal.signal(signal.SIGINT, lambda *_: time.monotonic() - first > 1 and os._exit(StoppedError.exit_code))
+    raise KeyboardInterrupt
+
+
 def main() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -100,5 +113,12 @@ def main() -> None:
     gc.set_threshold(50_000, 20, 20)
     try:
         cli(prog_name="moored")
+    except OSError as error:
+        if error.filename or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        say(f"moored: Cannot write the output: {error.strerror}. Free some space. What was stored is kept.")
+        sys.exit(InputError.exit_code)
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         gc.freeze()
