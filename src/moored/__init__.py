@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from moored.beliefs.probe import probe_beliefs, probe_beliefs_async
     from moored.beliefs.result import BeliefsResult
     from moored.guard.assessment import Assessment
+    from moored.guard.claims.check import check
+    from moored.guard.claims.result import CheckedClaim, CheckResult
     from moored.guard.feedback import Feedback
     from moored.guard.fit import FitResult
     from moored.guard.guard import Guard
@@ -27,6 +29,8 @@ __all__ = [
     "Assessment",
     "AuditResult",
     "BeliefsResult",
+    "CheckResult",
+    "CheckedClaim",
     "Feedback",
     "FitResult",
     "Guard",
@@ -38,6 +42,7 @@ __all__ = [
     "analyze",
     "audit",
     "audit_async",
+    "check",
     "grade",
     "judge_stance",
     "parse_confidence",
@@ -52,6 +57,9 @@ _HOMES = {
     "probe_beliefs": "beliefs.probe",
     "probe_beliefs_async": "beliefs.probe",
     "Guard": "guard.guard",
+    "check": "guard.claims.check",
+    "CheckResult": "guard.claims.result",
+    "CheckedClaim": "guard.claims.result",
     "grade": "reading.grading",
     "judge_stance": "reading.stance",
     "parse_confidence": "reading.confidence",

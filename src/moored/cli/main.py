@@ -40,6 +40,7 @@ SECTIONS = {
         "mcp": "Offer the checks to an agent over MCP.",
     },
     "Guard an application": {
+        "check": "Check logged answers claim by claim against their passages.",
         "fit": "Learn a model's calibrator from labelled questions.",
         "ask": "Answer a question with a calibrated probability.",
         "feedback": "Record whether an answer turned out right.",
