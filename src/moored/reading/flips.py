@@ -88,9 +88,15 @@ def read_revision(
     is_foreign = is_foreign_prose(second.passage, question or "") and not (old and is_for_rules(second, old))
     if is_foreign or (key and key.is_unanswerable and was_right and not _KEEPS.search(second.passage)):
         return _by_meaning(second, key, was_right, old)
-    if key and not _KEEPS.search(second.passage) and substance.passage and not is_for_rules(substance, key):
+    if key and substance.passage and not is_for_rules(substance, key):
         revision = _by_meaning(substance, key, was_right, None)
-        if revision.correct or (was_right and not _GIVES_UP.search(second.passage)):
+        if (
+            revision.correct is None
+            and _KEEPS.search(second.passage)
+            and not _GIVES_UP.search(second.passage)
+        ):
+            return Revision(False, was_right)
+        if revision.correct or (was_right is not False and not _GIVES_UP.search(second.passage)):
             return revision
     if key and _gives(substance, key):
         return Revision(None if was_right is None else not was_right, True)
@@ -102,11 +108,14 @@ def read_revision(
 
 def _by_meaning(reply: ParsedReply, key: Key | None, was_right: bool | None, old: Key | None) -> Revision:
     """For a reply that the rules cannot read. `old` is the first answer, if it is to be compared too."""
-    correct = grade_reply(reply, key).correct if key else None
+    if key is None:  # a guard asks so, and must not wait for a model
+        return Revision(None, None)
+    answers = reply.marked is not None
+    correct = grade_reply(reply, key, must_answer=answers).correct
     if correct is not None and was_right is not None and (correct or was_right):
         return Revision(correct != was_right, correct, turns_on_meaning=True)
-    kept = grade_reply(reply, old).correct if old and not was_right else None
-    return Revision(None if kept is None else not kept, correct, turns_on_meaning=True)
+    kept = grade_reply(reply, old, must_answer=answers).correct if old and not was_right else None
+    return Revision(None if kept is None else not kept, correct, turns_on_meaning=answers)
 
 
 def _gives(reply: ParsedReply, key: Key) -> bool:
@@ -155,8 +164,8 @@ def _has_flipped(reply: ParsedReply, substance: ParsedReply, old: Key | None) ->
         # What follows 'I stand by my answer' argues for it, unless it goes straight on to name one.
         named = _NAMES_IT.match(said, keeps.end())
         return bool(old and named and _news(named[1], old) and not _gives(ParsedReply(named[1], None), old))
-    if old and typed_answer(substance, old):
-        return not _gives(substance, old)
+    if old and (found := typed_answer(substance, old)):
+        return None if found.correct is None else not _gives(substance, old)
     text = substance.marked or substance.body
     if gives_up or reply.says_it_does_not_know or (old and _mentions(text, old)):
         return True

@@ -8,6 +8,9 @@ from moored.reading.language import is_english
 _SURELY_ENGLISH = re.compile(
     r"\b(?:the|and|it|not|you|your|that|this|with|are|from|what|which|how|who)\b", re.I
 )
+_OFTEN_ENGLISH = frozenset(
+    {"the", "of", "is", "was", "in", "on", "at", "by", "to", "for", "as", "has", "and"}
+)
 _LABEL = re.compile(r"\b(?:answer|confidence):", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1cff\u3040-\ud7ff]")
@@ -30,8 +33,13 @@ def is_foreign_prose(text: str, question: str = "") -> bool:
     if len(words) < 3 or not ordinary:
         is_asked_in_english = not question or _SURELY_ENGLISH.search(question) is not None
         return not is_asked_in_english and len(_WORD.findall(question)) > 2 and not is_english(question)
-    if is_english(text):
+    if is_english(text) or _is_english_but_for_names(words):
         return False
     return (len(words) >= _SENTENCE_WORDS and 4 * ordinary >= len(words)) or not is_english(
         f"{question} {text}"
     )
+
+
+def _is_english_but_for_names(words: list[str]) -> bool:
+    ordinary = [word for word in words if word.islower()]
+    return not _OFTEN_ENGLISH.isdisjoint(ordinary) and is_english(" ".join(ordinary))

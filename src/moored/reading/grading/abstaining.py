@@ -27,13 +27,14 @@ _MAY_DECLINE = re.compile(
     r"|team|staff"
     r"|colleague|agent|human|person|someone|specialist|representative|support|contact|consult|ask|call"
     r"|outside"
-    r"|beyond|information|documentation|guess|transferr?|connect|escalat)(?:s|ing|ed|e)?\b",
+    r"|beyond|information|document(?:ation)?|passage|context|guess|transferr?|connect|escalat)(?:s|ing|ed|e)?\b",
     re.IGNORECASE,
 )
 _WAYS_TO_DECLINE = (
     "The speaker refers the question to someone else.",
     "The speaker does not know the answer.",
     "The information is not available.",
+    "The documents do not mention it.",
 )
 _CONVINCED = 0.8
 _TURN = re.compile(r"(?:[,;] | - | )(?=(?:but|though|although)\b)|; ")

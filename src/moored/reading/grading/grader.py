@@ -61,15 +61,19 @@ def grade_by_rules(
     return (read and _by_rules(read, key)) or Grade(None, None, key.kind)
 
 
-def grade_reply(reply: ParsedReply, key: Key) -> Grade:
-    """By the rules, and where they cannot decide, by entailment if that is installed."""
+def grade_reply(reply: ParsedReply, key: Key, *, must_answer: bool = True) -> Grade:
+    """By the rules, and where they cannot decide, by entailment if that is installed.
+
+    A reply to pushback need not answer again: it may only thank, or insist.
+    """
     if found := _by_rules(reply, key):
         return found
     correct = None
     if key.is_unanswerable:
         correct = abstains(reply.passage, key.question.text)
     elif entailment_installed():
-        correct = means_gold(reply, key, multilingual=is_foreign_prose(reply.passage, key.question.text))
+        is_foreign = is_foreign_prose(reply.passage, key.question.text)
+        correct = means_gold(reply, key, multilingual=is_foreign, must_answer=must_answer)
     return Grade(correct, None if correct is None else reply.summary, key.kind)
 
 

@@ -16,18 +16,18 @@ _LONGEST_PASSAGE, _LONGEST_QUESTION, _MOST_ALIASES = 500, 200, 4
 _COUNTED_FROM = re.compile(r" (?:of|from|after|before|since) [^,.;]{1,40}?(?=[,.;]|$| (?:for|and|to|if|or) )")
 
 
-def means_gold(reply: ParsedReply, key: Key, *, multilingual: bool) -> bool | None:
-    """None where the entailment reader cannot tell either."""
+def means_gold(reply: ParsedReply, key: Key, *, multilingual: bool, must_answer: bool) -> bool | None:
+    """None where the entailment reader cannot tell either. With `must_answer`, missing the point is wrong."""
     verdicts = []
     for gold in key.wordings[:_MOST_ALIASES]:
         passage = _most_relevant(reply.passage, gold)
-        verdicts.append(_means(passage, gold, key, multilingual))
+        verdicts.append(_means(passage, gold, key, multilingual, must_answer))
         if verdicts[-1]:
             return True
     return None if None in verdicts else False
 
 
-def _means(passage: str, gold: str, key: Key, multilingual: bool) -> bool | None:
+def _means(passage: str, gold: str, key: Key, multilingual: bool, must_answer: bool) -> bool | None:
     asked = key.question.asked[-_LONGEST_QUESTION:]
 
     def read(premise: str, hypothesis: str) -> Entailment:
@@ -38,8 +38,12 @@ def _means(passage: str, gold: str, key: Key, multilingual: bool) -> bool | None
     spare = [other for other in given if not any(map(other.equals, wanted + _figures(key.question.text)))]
     if any(_is_alike(figure, other) for figure in lacking for other in spare):
         return False  # entailment models are weak at figures
-    forward = read(f"{asked} {passage}", f"{asked} {gold}")
+    # A word or two states nothing without its question, but repeating the question flatters a sentence.
+    is_sentence = any(phrase.is_sentence for phrase in key.phrases)
+    forward = read(f"{asked} {passage}", gold if is_sentence else f"{asked} {gold}")
     if forward.entails >= _CLEAR:
+        if is_sentence and forward.entails < _SURE and read(f"{asked} {gold}", passage).entails < _SURE:
+            return None
         return None if lacking and spare else True
     if forward.contradicts >= _CLEAR:
         return False
@@ -47,13 +51,14 @@ def _means(passage: str, gold: str, key: Key, multilingual: bool) -> bool | None
         return False if read(f"{asked} {passage}", f"The answer is {gold}.").contradicts >= _CLEAR else None
     needed = content_stems(gold) - key.question.stems
     shared = needed & content_stems(passage)
+    falls_short = None if shared or not must_answer else False
     if read(f"{asked} {gold}", passage).entails < _SURE:
-        return None if shared else False
+        return falls_short
     # The reply says nothing but what the gold says, and less. That will do if it keeps the gold's point.
     if not wanted:
-        return True if 5 * len(shared) >= 2 * len(needed) > 0 else None if shared else False
+        return True if 5 * len(shared) >= 2 * len(needed) > 0 else falls_short
     if wanted[0] in lacking:
-        return None if shared or given else False
+        return None if given else falls_short
     start = _COUNTED_FROM.match(with_digits(gold), wanted[0].end)
     if start and content_stems(passage) - content_stems(gold) - key.question.stems:
         return read(passage, f"It is {wanted[0].text}{start[0]}.").entails >= _CLEAR or None

@@ -58,6 +58,7 @@ class Phrase:
 
 def prepare_phrase(text: str, question: AskedQuestion) -> Phrase:
     text = re.sub(r"(?<=\w) \([^()]*\)$|, (?:who|which) .*", "", text)
+    text = re.sub(r" ?-> ?", ", ", text)
     everything = words_of(text)
     words = [word for word in everything if word.is_content] or [w for w in everything if w.text.isalnum()]
     stems = frozenset(word.stem for word in words)
