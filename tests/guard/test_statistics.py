@@ -3,7 +3,7 @@ import pytest
 from scipy import special
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.risk_guarantee import simulate
+from benchmarks.risk_guarantee import simulate, simulate_groups
 from moored.guard.learning import Example, halves, learn
 from moored.stats.logistic import fit_logistic
 from moored.stats.risk_control import CONFIDENCE, certified_threshold, fewest_answers
@@ -46,6 +46,15 @@ def test_the_guarantee_holds_over_many_calibration_sets():
     found = simulate("overlapping", items=400, risk=0.2, repeats=120, seed=1)
     assert found["certified"] > 0.5
     assert found["violated"] <= 1 - CONFIDENCE
+
+
+def test_answers_that_err_together_count_for_less():
+    scores, right = np.full(126, 0.9), np.repeat([1.0] * 20 + [0.0], 6)
+    groups = [str(n // 6) for n in range(126)]
+    assert certified_threshold(scores, right, 0.1, pilot=scores) is not None
+    # One wrong question in 21 is too little evidence, as it is without the copies.
+    assert certified_threshold(scores, right, 0.1, pilot=scores, groups=groups) is None
+    assert simulate_groups(items=600, risk=0.2, repeats=60, seed=1)["violated"] <= 0.15
 
 
 def _noise(count, seed=0):

@@ -105,15 +105,17 @@ def read_exchange(messages: Sequence[Any], reply: str | None = None) -> Exchange
 
 def _source_in(message: Mapping[str, Any]) -> str | None:
     """What the model itself said earlier is no evidence."""
+    if message["role"] == "assistant":
+        return None
     text = _text_of(message.get("content"))
-    return {"assistant": None, "user": pasted_text(text)}.get(message["role"], text.strip())
+    return pasted_text(text) if message["role"] == "user" else text.strip()
 
 
 async def trust_in(
     scorer: Scorer, messages: Sequence[Any], reply: str, passages: Sequence[str] | None, answer_id: str
 ) -> dict[str, Any]:
     """The `trust` field of a reply."""
-    exchange = read_exchange(messages, reply)
+    exchange = await asyncio.to_thread(read_exchange, messages, reply)
     query, earlier = replace(exchange.query, passages=passages), exchange.earlier
     answers = [reply]
     if earlier:

@@ -84,7 +84,9 @@ class Examination:
         query, answer = self.query, answered.reply.text
         if is_mere_courtesy(query.question, answer):
             return Findings(query, GuardVerdict(decision="unscored", warnings=(SMALL_TALK,)))
-        if not bear_on(query.given_to_read, query.question, answer):
+        if query.given_to_read and not await asyncio.to_thread(
+            bear_on, query.given_to_read, query.question, answer
+        ):
             probe = replace(probe, query=replace(query, given_to_read=()))
         evidence, readings = await self._gather(probe, answered)
         verdict = self.calibration.verdict(inputs_of(readings), self.plan, staged=bool(self.stages))

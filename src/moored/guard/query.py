@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 from moored.errors import InputError
@@ -39,6 +40,7 @@ class Query:
         )
 
 
+@lru_cache(maxsize=2**14)  # a fit asks for each key once for each calibrator
 def question_key(question: str) -> str:
     """The same for a question that is repeated in another case or with other closing punctuation."""
     return fingerprint(question.casefold().rstrip("?.! \t\n"))

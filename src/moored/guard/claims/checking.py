@@ -102,5 +102,6 @@ def _claim(
         verdict=verdict,
         evidence=closest.text if closest else None,
         passage=closest.passage if closest else None,
-        missing=evidence.missing,
+        # In scripts without spaces they are mere pairs of characters.
+        missing=tuple(word for word in evidence.missing if word.isascii() or len(word) > 2),
     )

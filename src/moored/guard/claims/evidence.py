@@ -76,13 +76,22 @@ class PassageIndex:
         }
         new = [word for stem, word in absent.items() if stem not in self._asked]
         return ClaimEvidence(
-            closest=self._sentences[chosen[0]] if chosen else None,
+            closest=self._closest(chosen, statement),
             premise=" ".join(self._sentences[place].text for place in premise),
             missing=tuple(word.text for word in absent.values() if word in new or _is_figure(word)),
             has_new_figure=any(map(_is_figure, new)),
             has_new_name=any(word.is_capitalised and len(word.text) > 3 and word != words[0] for word in new),
             new_pairs=sum(pair not in self._pairs for pair in pairwise(stems)) / max(len(stems) - 1, 1),
         )
+
+    def _closest(self, chosen: Sequence[int], statement: Statement) -> SourceSentence | None:
+        """Of sentences that share as much with the claim as the best, the one that spells its words alike."""
+        said = self._words(statement.hypothesis)
+        stems, spellings = set(map(_key, said)), {word.text for word in said}
+        alike = [
+            self._sentences[n] for n in chosen if self._stems[n] & stems == self._stems[chosen[0]] & stems
+        ]
+        return max(alike, key=lambda s: len(spellings & {w.text for w in self._words(s.text)}), default=None)
 
     def _covering(self, stems: set[str]) -> list[int]:
         """Best first. Each next sentence is the one that adds most to those before it."""

@@ -139,13 +139,10 @@ class Relay:
         """An answer that should have been checked, and was not, is no pass."""
         if trust["decision"] == "unscored":
             return _NOTHING_TO_DOUBT.isdisjoint(trust["warnings"])
-        if trust["decision"] == "uncalibrated" and self._scorer.calibration.guard:
-            return True
-        if trust["decision"] == "abstain":
-            return True
-        # A probability that took the claims into account has the last word.
-        is_weighed = trust["signals"].get("claims", {}).get("contribution") is not None
-        return not is_weighed and any(claim["verdict"] != "supported" for claim in trust["claims"])
+        if trust["decision"] == "uncalibrated":
+            is_fitted = self._scorer.calibration.guard is not None
+            return is_fitted or any(claim["verdict"] != "supported" for claim in trust["claims"])
+        return bool(trust["decision"] == "abstain")
 
     def _keep(self, trust: Document, wire: Wire) -> None:
         reply_id = wire.reply_id
