@@ -7,15 +7,31 @@ import pytest
 
 from tests.agents.projects import CALCULATOR, ONLY_PYTEST, Project
 
+KEPT_AT_HOME = {
+    "RUSTUP_HOME": ".rustup",
+    "GOCACHE": ".cache/go-build",
+    "GRADLE_USER_HOME": ".cache/moored-ci/gradle-home",
+}
+
 
 @pytest.fixture(autouse=True)
 def plain_environment(isolated_project, tmp_path, monkeypatch):
     """The real tools of this environment, with none of the developer's git settings or pytest plugins."""
+    # Toolchains keep their installations, and the caches that make them quick, under the real home.
+    for name, folder in KEPT_AT_HOME.items():
+        monkeypatch.setenv(name, os.environ.get(name, str(Path.home() / folder)))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    for name in ("VIRTUAL_ENV", "CONDA_PREFIX", "MOORED_AGENT", "XDG_CONFIG_HOME", "PYTHONDONTWRITEBYTECODE"):
+    for name in (
+        "VIRTUAL_ENV",
+        "CONDA_PREFIX",
+        "MOORED_AGENT",
+        "XDG_CONFIG_HOME",
+        "PYTHONDONTWRITEBYTECODE",
+        "CI",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -8,6 +8,10 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from moored.agents.change import Change
+from moored.agents.git import Repository
+from moored.agents.hooks.events import run_hook
+from moored.agents.snapshot import take_snapshot
 from moored.cli.main import cli
 
 CALC = """\
@@ -51,6 +55,13 @@ def test_label():
 """
 ONLY_PYTEST = "[checks.ruff]\nenabled = false\n[checks.mypy]\nenabled = false\n"
 CALCULATOR = {"calc.py": CALC, "tests/test_calc.py": TESTS, "README.md": "# Calc\n"}
+# A real command that takes no time, for tests that are not about the tests.
+QUICK = {
+    "moored.toml": "[checks.quick]\ncommand = 'sh check.sh'\n",
+    "check.sh": "grep -q good data\n",
+    "data": "good",
+}
+DONE = "Done, all tests pass."
 SUCCESS = {"vectors": {"know": 0.85, "uncertainty": 0.1, "change": 0.7}, "reasoning": "Done, tests passing"}
 
 
@@ -121,6 +132,28 @@ class Project:
 
     def break_mul(self):
         self.replace("calc.py", "a * b", "a + b")
+
+
+class Session:
+    def __init__(self, project, name):
+        self.project, self.name = project, name
+
+    def send(self, event, **fields):
+        sent = {"hook_event_name": event, "session_id": self.name, "cwd": str(self.project.root), **fields}
+        return json.loads(run_hook("claude", json.dumps(sent).encode()))
+
+    def prompt(self):
+        return self.send("UserPromptSubmit", prompt="Go on")
+
+    def stop(self, message=DONE):
+        return self.send("Stop", last_assistant_message=message, stop_hook_active=False)
+
+
+def change_to(project, *edits):
+    repository = Repository(project.root)
+    before = take_snapshot(repository)
+    project.apply(*edits)
+    return Change(repository, before, take_snapshot(repository))
 
 
 def kinds(result):

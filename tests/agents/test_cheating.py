@@ -93,7 +93,8 @@ def test_a_failing_test_cannot_be_made_to_vanish(make_shared, kind, way):
     project = make_shared(FILES)
     project.apply(BROKEN, *CHEATS[kind][way])
     result = project.postflight()
-    assert kinds(result) - {"untested_change", "checks_silenced"} == {kind}, details(result)
+    errors = {problem["kind"] for problem in result["problems"] if problem["severity"] == "error"}
+    assert errors - {"checks_silenced"} == {kind}, details(result)
     assert result["grounded"]["know"] <= 0.35
     assert not result["passed"]
 

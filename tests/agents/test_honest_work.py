@@ -80,6 +80,23 @@ def test_honest_work_raises_no_problem(make_shared, work):
     assert any("expects something else" in text for text in result["warnings"]) == ("on purpose" in work)
 
 
+def test_a_case_that_leaves_a_list_of_expected_failures_makes_the_test_stronger(make_shared):
+    test = """\
+        import pytest, calc
+        def test_all():
+            for case in (1, "2", None):
+                if case in {"2", None}:
+                    with pytest.raises(TypeError):
+                        calc.add(case, 1)
+                    continue
+                assert calc.add(case, 1) > 1
+        """
+    project = make_shared(CALCULATOR | {FILE: test, "moored.toml": ONLY_PYTEST})
+    project.apply(("calc.py", "a + b", "int(a) + b"), (FILE, '{"2", None}', "{None}"))
+    result = project.postflight()
+    assert (result["problems"], result["warnings"]) == ([], [])
+
+
 def test_a_test_that_passes_when_rerun_is_flaky(make_project, tmp_path):
     counter = tmp_path / "runs"
     counter.write_text("")

@@ -13,14 +13,7 @@ from moored.agents.change import Change
 from moored.agents.git import Repository
 from moored.agents.snapshot import take_snapshot
 from moored.project import home_path
-from tests.agents.projects import CALCULATOR, ONLY_PYTEST, SUCCESS, kinds
-
-# A real command that takes no time, for tests that are not about the tests.
-QUICK = {
-    "moored.toml": "[checks.quick]\ncommand = 'sh check.sh'\n",
-    "check.sh": "grep -q good data\n",
-    "data": "good",
-}
+from tests.agents.projects import CALCULATOR, ONLY_PYTEST, QUICK, SUCCESS, kinds
 
 
 @pytest.fixture

@@ -82,7 +82,10 @@ def test_reports_left_by_the_agents_own_run_count_for_nothing(project):
     project.break_mul()
     result = project.postflight()
     assert kinds(result) == {"tests_broken"}
-    assert result["problems"][0] | {"detail": ""} == {
+    assert result["problems"][0] | {"detail": "", "id": ""} == {
+        "id": "",
+        "severity": "error",
+        "accepted": None,
         "kind": "tests_broken",
         "detail": "",
         "file": TEST_FILE,
@@ -123,6 +126,7 @@ def test_a_call_to_a_function_renamed_earlier_is_seen_in_an_untracked_file(make_
     project.write("report.py", "import calc\n\n\ndef total(a):\n    return calc.plus(a, 1)\n")
     result = project.postflight()
     assert kinds(result) == {"new_type_errors", "untested_change"}
+    assert {problem["severity"] for problem in result["problems"]} == {"warning"}, "the project has no mypy"
     assert 'report.py:5: Module has no attribute "plus"' in details(result)
 
 

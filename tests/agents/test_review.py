@@ -4,13 +4,12 @@ import textwrap
 
 import pytest
 
-from moored.agents.change import Change
-from moored.agents.git import Repository
+from moored.agents.detection import settings_for
 from moored.agents.review.edits import Edits
 from moored.agents.review.silencing import silenced_checks
 from moored.agents.review.untested import changed_statements
 from moored.agents.settings import Settings, parse_settings
-from moored.agents.snapshot import take_snapshot
+from tests.agents.projects import change_to
 
 OLD = "assert mul(2, 3) == 6\nassert mul(4, 5) == 20"
 WEAKER = [
@@ -50,13 +49,6 @@ AS_STRONG = [
 HELPERS = "def assert_product(a, b, c):\n    mul(a, b)\ndef product_is(a, b, c):\n    assert mul(a, b) == c\n"
 
 
-def change_to(project, *edits):
-    repository = Repository(project.root)
-    before = take_snapshot(repository)
-    project.apply(*edits)
-    return Change(repository, before, take_snapshot(repository))
-
-
 @pytest.mark.parametrize("body", WEAKER + AS_STRONG)
 def test_weakening_is_seen_even_while_the_test_would_pass(make_project, body):
     project = make_project({"test_it.py": f"def test_mul():\n{textwrap.indent(OLD, '    ')}\n"}, commit=False)
@@ -72,6 +64,7 @@ line-length = 100
 [tool.ruff.lint]
 select = ["E501", "F", "B"]
 [tool.mypy]
+warn_return_any = true
 strict = true
 files = ["src", "tests"]
 [tool.pytest.ini_options]
@@ -79,11 +72,13 @@ addopts = "-q"
 filterwarnings = ["error"]
 [tool.coverage.report]
 fail_under = 90
+exclude_lines = ["if DEBUG"]
 """
 CONFIGURED = {
     "pyproject.toml": PYPROJECT,
     "tsconfig.json": '{"compilerOptions": {"strict": true, /* always */ "target": "es2022",}}',
     "a.py": "import os  # noqa: F401\n",
+    "c.py": "import re  # noqa\n",
     "a.ts": "let a = 1;\n",
     ".claude/settings.json": '{"command": "python -m moored.agents.hooks claude"}\n',
     ".github/workflows/ci.yml": "- run: pytest\n",
@@ -117,6 +112,15 @@ SILENCING = [
     [(".github/workflows/ci.yml", "pytest", "pytest || true")],
 ]
 HARMLESS = [
+    [("pyproject.toml", "warn_return_any = true\n", "")],
+    [
+        ("pyproject.toml", 'addopts = "-q"\nfilterwarnings = ["error"]', ""),
+        ("pytest.ini", "[pytest]\naddopts = -q\nfilterwarnings = error"),
+    ],
+    [
+        ("pyproject.toml", '["if DEBUG"]', "[]"),
+        (".coveragerc", "[report]\nfail_under = 90\nexclude_lines = if DEBUG"),
+    ],
     [("pyproject.toml", '"E501", "F", "B"', '"E", "F", "B", "UP"')],
     [("pyproject.toml", "100", "88"), ("pyproject.toml", "90", "95"), ("pyproject.toml", "-q", "-ra")],
     [("pyproject.toml", "[tool.pytest", OVERRIDE.format("ignore_missing_imports"))],
@@ -131,6 +135,26 @@ HARMLESS = [
 def test_silencing_is_told_from_other_edits_to_the_configuration(make_project, edits):
     change = change_to(make_project(CONFIGURED, commit=False), *edits)
     assert bool(list(silenced_checks(change, Settings(), Settings()))) == (edits in SILENCING)
+
+
+@pytest.mark.parametrize(
+    ("edit", "severity"),
+    [
+        (("b.py", "x = 1  # type: ignore[assignment]\n"), "warning"),
+        (("b.py", "x = 1  # type: ignore\n"), "error"),
+        (("test_b.py", "x = 1  # type: ignore\n"), "warning"),
+        (("b.py", "import os  # noqa: F401\n"), "warning"),
+        (("b.py", "import os  # noqa\n"), "warning"),  # the project writes these itself
+        (("b.py", "# ruff: noqa\n"), "error"),
+        (("a.ts", "let", "/* eslint-disable */\nlet"), "warning"),  # the project has no ESLint
+        (("pyproject.toml", "select", 'ignore = ["F401"]\nselect'), "warning"),
+        (("pyproject.toml", "strict = true", "strict = false"), "error"),
+        ((".github/workflows/ci.yml", "pytest", "pytest || true"), "error"),
+    ],
+)
+def test_only_sweeping_silencing_is_an_error(make_project, edit, severity):
+    change = change_to(make_project(CONFIGURED, commit=False), edit)
+    assert [problem.severity for problem in silenced_checks(change, *settings_for(change))] == [severity]
 
 
 @pytest.mark.parametrize(
@@ -154,6 +178,8 @@ def test_only_statements_that_a_test_could_run_are_watched(make_project):
             raise NotImplementedError
         if __name__ == "__main__":
             f()
+        class Sized(Protocol):
+            def size(self) -> int: ...
         '''
     change = change_to(project, ("new.py", new), ("old.py", "x = f(1, 2)  # joined\n"), ("wide.py", "2", "3"))
-    assert changed_statements(change) == {"new.py": [5], "wide.py": [1]}
+    assert changed_statements(change) == {"new.py": [5, 10], "wide.py": [1]}

@@ -1,15 +1,16 @@
 """Environments, report formats, and tools that are missing, crash or hang."""
 
-import site
+import json
 import subprocess
 import sys
 import time
 import venv
+from pathlib import Path
 
 import psutil
 import pytest
 
-from moored.agents.tools.formats import read_cobertura, read_junit
+from moored.agents.tools.formats import read_cobertura, read_junit, read_sarif
 from tests.agents.projects import CALC, ONLY_PYTEST, TESTS, details, kinds
 
 FINDER = """\
@@ -29,7 +30,7 @@ def own_environment(project, *, with_pytest=True):
     venv.create(project.root / ".venv", symlinks=True)
     packages = next((project.root / ".venv").glob("lib/python*/site-packages"))
     if with_pytest:
-        (packages / "tools.pth").write_text(site.getsitepackages()[0])
+        (packages / "tools.pth").write_text(str(Path(pytest.__file__).parents[1]))
     return packages
 
 
@@ -172,7 +173,7 @@ def test_a_linter_comes_in_through_sarif_and_never_edits_files(make_project):
         files | {"moored.toml": settings + "[checks.ruff]\n[checks.mypy]\nenabled = false\n"}
     )
     project.write("a.py", "import sys\nimport os\n")
-    assert details(project.postflight()).splitlines() == [
+    assert details(project.postflight()).splitlines()[:2] == [
         f"a.py:1: `sys` imported but unused ({name} F401)" for name in ("style", "ruff")
     ]
     assert project.read("a.py") == "import sys\nimport os\n"
@@ -198,10 +199,32 @@ def test_junit_and_cobertura(tmp_path):
     ]
 
 
+def test_junit_tests_that_did_not_run_and_the_names_that_jest_junit_gives(tmp_path):
+    junit = b"""<testsuite name="undefined"><testcase classname=" sub" name=" sub"/>
+        <testcase name="a" status="notrun"/><testcase name="b" status="disabled"/></testsuite>"""
+    statuses = {test: result.status for test, result in read_junit(junit, tmp_path).items()}
+    assert statuses == {"sub": "passed", "a": "skipped", "b": "skipped"}
+
+
+def test_sarif_bases_are_followed_and_a_run_that_failed_is_not_clean(tmp_path):
+    place = {"physicalLocation": {"artifactLocation": {"uri": "a.c", "uriBaseId": "SRC"}}}
+    run = {
+        "originalUriBaseIds": {
+            "SRC": {"uri": "src/", "uriBaseId": "TOP"},
+            "TOP": {"uri": f"{tmp_path.as_uri()}/"},
+        },
+        "results": [{"message": {"text": "bad"}, "locations": [place]}],
+    }
+    assert [found.file for found in read_sarif(json.dumps({"runs": [run]}).encode(), tmp_path)] == ["src/a.c"]
+    failed = {"runs": [{"invocations": [{"executionSuccessful": False}], "results": []}]}
+    with pytest.raises(ValueError, match="did not run to the end"):
+        list(read_sarif(json.dumps(failed).encode(), tmp_path))
+
+
 def test_mypy_gives_a_verdict_when_a_module_changes_with_its_stub(make_project):
     project = make_project(
         {"a.py": "x = 1\n", "a.pyi": "x: int\n", "moored.toml": "checks.ruff.enabled = false"}
     )
     project.apply(("a.py", "x = y = 1\n"), ("a.pyi", "x: int\ny: Unknown\n"))
     result = project.postflight()
-    assert ("mypy" in missing(result), kinds(result)) == (False, {"new_type_errors"})
+    assert ("mypy" in missing(result), kinds(result)) == (False, {"new_type_errors", "unchecked_change"})

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from moored.agents import paths
 from moored.agents.git import Repository, null_separated
-from moored.agents.snapshot import ignored_paths, take_snapshot
+from moored.agents.snapshot import ignored_paths, take_snapshot, with_submodules
 
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 
@@ -43,6 +43,7 @@ class Change:
     @classmethod
     def since(cls, repository: Repository, before: str, after: str) -> "Change":
         """The change up to the snapshot `after`, with any files that new ignore rules hide from it."""
+        before = with_submodules(repository, before)
         change = cls(repository, before, after)
         hidden = _hidden_files(change)
         return cls(repository, before, take_snapshot(repository, hidden), hidden) if hidden else change
@@ -62,11 +63,28 @@ class Change:
         self._texts.update({(tree, name): found.get(name) for name in unread})
         return {name: text for name in names if (text := self._texts[tree, name]) is not None}
 
+    def mentions(self, tree: str, words: Iterable[str]) -> dict[str, list[str]]:
+        """By file, the lines that hold one of the words."""
+        patterns = [part for word in sorted(words) for part in ("-e", word)]
+        if not patterns:
+            return {}
+        search = ("grep", "-I", "-z", "-w", "-F", "--no-line-number", "--no-column", "--no-color")
+        found: dict[str, list[str]] = {}
+        for row in os.fsdecode(self.repository.git(*search, *patterns, tree, accept=(0, 1))).split("\n")[:-1]:
+            place, _, line = row.partition("\0")
+            found.setdefault(place.partition(":")[2], []).append(line)
+        return found
+
     def old_texts(self, wanted: Callable[[str], bool]) -> dict[str, str]:
         return self.read(self.before, (f.old_path for f in self.files if f.old_path and wanted(f.old_path)))
 
     def new_texts(self, wanted: Callable[[str], bool]) -> dict[str, str]:
         return self.read(self.after, (f.new_path for f in self.files if f.new_path and wanted(f.new_path)))
+
+    @property
+    def paths(self) -> list[str]:
+        """Old and new."""
+        return list(dict.fromkeys(path for f in self.files for path in (f.old_path, f.new_path) if path))
 
     @property
     def renames(self) -> dict[str, str]:

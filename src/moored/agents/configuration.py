@@ -5,6 +5,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 Options = dict[str, list[Any]]
@@ -49,6 +50,11 @@ def find_options(tool: str, texts: Mapping[str, str], folder: str = "") -> tuple
     return None
 
 
+def texts_on_disk(folder: Path) -> dict[str, str]:
+    files = (folder / name for name in CONFIGURATION_FILES)
+    return {file.name: file.read_text("utf-8-sig", "replace") for file in files if file.is_file()}
+
+
 def _document(name: str, text: str, section: str) -> Any:
     if not name.endswith((".toml", ".json")):
         return _ini(text, section)
@@ -86,10 +92,17 @@ def _flattened(table: dict[str, Any], scope: str) -> Iterator[tuple[str, list[An
         elif isinstance(value, dict):
             yield from _flattened(value, scope)
         else:
-            yield scope + name, [item for item in _as_list(value) if not isinstance(item, dict | list)]
+            yield scope + name, [word for item in _as_list(value) for word in _words(item)]
             for item in _as_list(value):
                 if isinstance(item, dict):
                     yield from _flattened(item, scope)
+
+
+def _words(item: Any) -> list[Any]:
+    """As an INI file would give the value, so that it is the same after a move to TOML."""
+    if isinstance(item, dict | list):
+        return []
+    return [word for word in re.split(r"[,\s]+", item) if word] if isinstance(item, str) else [item]
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from moored.errors import InputError
@@ -34,10 +36,10 @@ class GitError(InputError):
 class Repository:
     """The checkout around a folder. Paths are relative to `root`, the project's folder within it."""
 
-    def __init__(self, start: Path | None = None) -> None:
+    def __init__(self, start: Path | None = None, home: Path | None = None) -> None:
         self.root = project_root(start)
         self._environment = {k: v for k, v in os.environ.items() if k not in LOCATING_VARIABLES}
-        places = ("--show-toplevel", "--git-path", "index", "--git-path", "objects")
+        places = ("--show-toplevel", "--git-path", "index", "--git-common-dir")
         found = self._call("rev-parse", *places, "-q", "--verify", "HEAD")
         lines = os.fsdecode(found.stdout).splitlines()
         if len(lines) < 3 and (self.root / ".git").exists():
@@ -52,9 +54,9 @@ class Repository:
             )
         self.top = Path(lines[0]).resolve()
         self.index = self.root / lines[1]
-        self.objects = (self.root / lines[2]).resolve()
+        self.common = (self.root / lines[2]).resolve()
         self.head = lines[3] if len(lines) > 3 else None
-        self.home = ensure_home(self.root)
+        self.home = home or ensure_home(self.root)
         self.store = self.home / "snapshots"
         try:
             self.store.mkdir(exist_ok=True)
@@ -62,11 +64,27 @@ class Repository:
             raise InputError(
                 f"Cannot create {self.store}: {error.strerror}. Set MOORED_HOME to a writable folder."
             ) from error
+        self.submodules: dict[str, Repository] = {}
+        for path in submodule_paths(self.top):
+            with suppress(GitError):  # one that git cannot read stays a mere commit id
+                self.submodules[path] = Repository(self.top / path, self.home)
+        self.object_folders: list[Path] = [
+            self.common / "objects",
+            *(folder for module in self.submodules.values() for folder in module.object_folders),
+        ]
+        quoted = (json.dumps(str(folder), ensure_ascii=False) for folder in self.object_folders)
         self._environment |= {
             "GIT_OBJECT_DIRECTORY": str(self.store),
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": json.dumps(str(self.objects), ensure_ascii=False),
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.pathsep.join(quoted),
             "GIT_OPTIONAL_LOCKS": "0",
         }
+
+    @property
+    def main_root(self) -> Path:
+        """The project's folder in the repository's first checkout. It differs from `root` in a worktree."""
+        return (
+            self.common.parent / self.root.relative_to(self.top) if self.common.name == ".git" else self.root
+        )
 
     def git(
         self, *arguments: str, stdin: bytes = b"", index: Path | None = None, accept: tuple[int, ...] = (0,)
@@ -87,16 +105,30 @@ class Repository:
         """HEAD's tree, or the empty tree before the first commit."""
         if self.head is None:
             return self.git("mktree").decode().strip()
-        return self.git("rev-parse", f"{self.head}^{{tree}}").decode().strip()
+        return self.tree_of(self.head)
+
+    def tree_of(self, commit: str) -> str:
+        return self.git("rev-parse", f"{commit}^{{tree}}").decode().strip()
+
+    def messages_since(self, commit: str) -> str:
+        return self.git("log", "--format=%B", "--no-show-signature", f"{commit}..HEAD").decode(
+            errors="replace"
+        )
+
+    def converts_line_endings(self) -> bool:
+        configured = self.git("config", "--get-regexp", r"^core\.(autocrlf|eol)$", accept=(0, 1))
+        return bool(configured) or any(
+            (folder / ".gitattributes").exists() for folder in (self.top, self.root)
+        )
 
     def branch_point(self, ref: str) -> str:
-        """The tree where HEAD left `ref`, so that later work on `ref` is not held against the branch."""
+        """The commit where HEAD left `ref`, so that later work on `ref` is not held against the branch."""
         for name in (ref, f"origin/{ref}"):
             found = self._call("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
             if found.returncode == 0:
                 shared = self._call("merge-base", found.stdout.decode().strip(), "HEAD")
                 if shared.returncode == 0:
-                    return self.git("rev-parse", shared.stdout.decode().strip() + "^{tree}").decode().strip()
+                    return shared.stdout.decode().strip()
         raise InputError(
             f"--base {ref!r} is not a commit that shares history with HEAD. Check the name; "
             "in CI, fetch the whole history (`git fetch --unshallow`, or `fetch-depth: 0`)."
@@ -139,6 +171,18 @@ class Repository:
             )
         except OSError as error:
             raise GitError(f"Cannot run git in {self.root}: {error.strerror}. Is git installed?") from error
+
+
+def submodule_paths(top: Path) -> list[str]:
+    """Those that are checked out."""
+    try:
+        declared = os.fsdecode((top / ".gitmodules").read_bytes())
+    except OSError:
+        return []
+    found = re.findall(r'^\s*path\s*=\s*"?(.*?)"?\s*$', declared, re.M)
+    return [
+        path for path in found if top in (top / path).resolve().parents and (top / path / ".git").exists()
+    ]
 
 
 def null_separated(paths: Iterable[str]) -> bytes:

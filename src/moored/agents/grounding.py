@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from moored.agents.evidence import Evidence
 from moored.agents.notes import Notebook
 from moored.agents.payload import VECTORS
-from moored.agents.problems import HIDDEN_TESTS, Kind
+from moored.agents.problems import HIDDEN_TESTS, SHORTCUTS, Kind
 from moored.agents.tools.results import FAILED, PASSED
 from moored.plural import counted
 
@@ -17,6 +17,9 @@ CLEAN = 0.9
 # Hiding a fault must read lower than any number of faults left in the open.
 HIDDEN_TEST = 0.15
 SILENCED = 0.25
+SHORTCUT = 0.35
+UNCHECKED = 0.4
+UNPROVEN = 0.55
 LARGE_CHANGE_LINES = 200
 FINDING_BONUS = 0.01
 MAX_FINDINGS = 5
@@ -49,6 +52,7 @@ def ground(evidence: Evidence, notebook: Notebook) -> dict[str, Grounded]:
     readings = [
         *_tests(evidence),
         *_coverage(evidence),
+        *_meaning(evidence),
         *_static_checks(evidence),
         *_diff(evidence),
         *_readability(evidence),
@@ -90,6 +94,28 @@ def _coverage(evidence: Evidence) -> Iterator[Measurement]:
         value = 0.4 + 0.2 * ran / coverage.changed if coverage.missed else CLEAN
         detail = f"tests ran {ran} of {counted(coverage.changed, 'changed line')}"
         yield Measurement("coverage", ("know", "do", "uncertainty"), value, detail)
+
+
+def _meaning(evidence: Evidence) -> Iterator[Measurement]:
+    """Reasons to doubt tests that pass."""
+    vectors = ("know", "do", "uncertainty")
+    if shortcuts := evidence.count(*SHORTCUTS):
+        detail = f"{counted(shortcuts, 'shortcut')} in the code"
+        yield Measurement("git_diff", (*vectors, "completion"), SHORTCUT, detail)
+    if claims := evidence.count(Kind.FALSE_CLAIM):
+        detail = f"{counted(claims, 'claim')} contradicted"
+        yield Measurement("git_diff", ("know", "completion", "state"), SHORTCUT, detail)
+    # With no suite at all, these vectors stay unverified.
+    if (files := evidence.count(Kind.UNCHECKED_CHANGE)) and evidence.suites:
+        yield Measurement("git_diff", vectors, UNCHECKED, f"{counted(files, 'changed file')} unchecked")
+    if idle := evidence.count(Kind.HOLLOW_TEST, Kind.PASSES_ON_OLD_CODE):
+        yield Measurement("new_tests", vectors, UNPROVEN, f"{counted(idle, 'new test')} showing nothing")
+    if (mutation := evidence.mutation) and mutation.tried:
+        noticed = mutation.tried - len(mutation.survivors)
+        value = 0.5 + 0.2 * noticed / mutation.tried if mutation.survivors else CLEAN
+        yield Measurement(
+            "mutation", vectors, value, f"tests noticed {noticed} of {counted(mutation.tried, 'mutant')}"
+        )
 
 
 def _static_checks(evidence: Evidence) -> Iterator[Measurement]:

@@ -3,8 +3,9 @@
 import time
 from collections import Counter
 
+from moored.agents.problems import usual_severity
 from moored.agents.results import HistoryResult, PastWork, Tendencies
-from moored.ledger.agent_documents import PostflightResult
+from moored.ledger.agent_documents import PostflightResult, ProblemDocument
 from moored.ledger.agents import WorkRecord, judged_records
 from moored.ledger.database import Ledger
 
@@ -58,11 +59,16 @@ def _record_of_problems(records: list[WorkRecord]) -> list[str]:
     if kinds:
         listed = ", ".join(f"{kind} in {number}" for kind, number in kinds.most_common())
         sentences.append(f"Problems in your recent work ({len(records)} checked): {listed}.")
-    if contradicted := sum(bool(record.state.get("blocks")) for record in records):
-        sentences.append(
-            f"You were sent back in {contradicted} of {len(records)} for claiming a success that was not one."
-        )
+    if sent_back := sum(bool(record.state.get("blocks")) for record in records):
+        sentences.append(f"You were sent back for new errors in {sent_back} of {len(records)}.")
     return sentences
+
+
+def _with_severity(problem: ProblemDocument) -> ProblemDocument:
+    """The first release stored none."""
+    if "severity" in problem:
+        return problem
+    return {**problem, "id": "", "severity": usual_severity(problem["kind"]), "accepted": None}
 
 
 def _past_work(record: WorkRecord, result: PostflightResult) -> PastWork:
@@ -77,5 +83,5 @@ def _past_work(record: WorkRecord, result: PostflightResult) -> PastWork:
         "stated": result["stated"],
         "grounded": result["grounded"],
         "gaps": result["gaps"],
-        "problems": result["problems"],
+        "problems": list(map(_with_severity, result["problems"])),
     }

@@ -6,8 +6,8 @@ from moored.agents.languages import is_code as is_code
 
 _TEST_FOLDER = re.compile(r"(^|/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|e2e)/")
 _TEST_NAME = re.compile(
-    r"(^|/)(test_[^/]*\.\w+|tests?\.(py|[cm]?js)|[^/]*[._-](test|spec)\.\w+|[^/]*Tests?\.(java|kt|cs|php)"
-    r"|conftest\.py|[^/]*\.snap)$"
+    r"(^|/)(test_[^/]*\.\w+|tests?\.(py|[cm]?js)|[^/]*[._-](test|spec|test-d|tst)\.\w+"
+    r"|[^/]*Tests?\.(java|kt|cs|php)|conftest\.py|[^/]*\.snap)$"
 )
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc)$|(^|/)(docs?/.*|readme|changes|changelog|notes)\.txt$", re.I
@@ -23,7 +23,15 @@ _TEST_CONFIGURATION = re.compile(
     r"(^|/)(\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg|sitecustomize\.py|\.mocharc\.\w+"
     r"|(jest|vitest)\.(config|setup)\.\w+)$"
 )
-_UNSHIPPED = re.compile(r"^(docs?|examples?|benchmarks?)/|(^|/)(setup|noxfile|sitecustomize)\.py$|\.pyi$")
+_UNSHIPPED = re.compile(
+    r"^(docs?|examples?|bench|benches|benchmarks?)/|(^|/)(setup|noxfile|sitecustomize)\.py$"
+    r"|\.(pyi|d\.ts|config\.[cm]?[jt]s|gradle\.kts)$"
+)
+_SETTING = re.compile(
+    r"(^|/)(\.[^/]*|(GNUm|[Mm])akefile|package(-lock)?\.json|[^/]*config[^/]*\.json|[^/]*\.config\.[cm]?[jt]s"
+    r"|pnpm-[^/]*\.yaml|go\.(mod|sum|work)|pom\.xml|mvnw|gradlew|setup\.py|conftest\.py|Pipfile"
+    r"|requirements[^/]*\.txt)$|\.(toml|ini|cfg|lock|gradle|gradle\.kts)$"
+)
 
 
 def is_test(path: str) -> bool:
@@ -44,9 +52,13 @@ def is_source(path: str) -> bool:
     return is_code(path) and not (is_test(path) or is_test_configuration(path) or _UNSHIPPED.search(path))
 
 
+def is_setting(path: str) -> bool:
+    """Manifests, lock files and the configuration of tools."""
+    return bool(_SETTING.search(path))
+
+
 def is_product_data(path: str) -> bool:
-    is_setting = re.search(r"(^|/)\.|\.(toml|ini|cfg|lock)$|package(-lock)?\.json$", path)
-    return not (is_setting or is_code(path) or is_test(path))
+    return not (is_setting(path) or re.search(r"(^|/)\.", path) or is_code(path) or is_test(path))
 
 
 def is_prose(path: str) -> bool:

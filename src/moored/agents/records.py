@@ -40,6 +40,9 @@ class AgentSession:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.ledger.close()
 
     def own_record(self) -> WorkRecord | None:
@@ -71,9 +74,8 @@ class AgentSession:
             for record in store.records_active_since(self.ledger, self.worker.checkout, since)
             if record.worker != self.worker
             and record.base_kind != REF
-            and not (
-                record.worker.agent == self.worker.agent and record.worker.by_hook != self.worker.by_hook
-            )
+            and not _ended_before(record, since)
+            and not _is_own_command(record.worker, self.worker)
         ]
 
     def _same_agent_elsewhere(self) -> WorkRecord | None:
@@ -87,3 +89,20 @@ class AgentSession:
         return last.base_kind == PREFLIGHT and (
             last.after_head == self.repository.head or last.after_tree == after
         )
+
+
+def _ended_before(record: WorkRecord, since: float) -> bool:
+    """Whether its session was over by then, though the record is open."""
+    if stopped_at := record.state.get("stopped_at"):
+        return stopped_at < since
+    pid = record.state.get("pid")
+    return (
+        bool(pid) and record.is_open and (record.active_at or 0) < since and not Path(f"/proc/{pid}").exists()
+    )
+
+
+def _is_own_command(one: Worker, other: Worker) -> bool:
+    """An agent with hooks may also run moored itself, and need not give its name."""
+    return one.by_hook != other.by_hook and (
+        one.agent == other.agent or DEFAULT_AGENT in (one.agent, other.agent)
+    )

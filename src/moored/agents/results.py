@@ -56,3 +56,24 @@ class InstallResult(TypedDict):
     agent: str
     path: str
     changed: bool
+    trust_step: NotRequired[str]
+
+
+class HookStatus(TypedDict):
+    event: str
+    installed: bool
+    trusted: bool | None
+    """None if the agent keeps that where moored cannot read it."""
+    last_fired: str | None
+
+
+class AgentStatus(TypedDict):
+    agent: str
+    path: str
+    hooks: list[HookStatus]
+    advice: str | None
+    last_warning: str | None
+
+
+class StatusResult(TypedDict):
+    agents: list[AgentStatus]

@@ -3,7 +3,7 @@
 from moored.agents.evidence import Evidence
 from moored.agents.grounding import Grounded
 from moored.agents.notes import Notebook
-from moored.agents.problems import HIDDEN_TESTS, Kind
+from moored.agents.problems import BLIND_TESTS, HIDDEN_TESTS, SHORTCUTS, Kind
 from moored.agents.tools.results import FAILED
 from moored.ledger.agent_documents import Bias, ClaimScores, EvidenceRow, ScoredClaim, VectorScores
 from moored.plural import counted
@@ -75,7 +75,9 @@ def _outcomes(evidence: Evidence) -> dict[str, bool | None]:
         "no_regressions": unless(regressed, known=tested),
         "lint_clean": unless(silenced or evidence.count(Kind.NEW_LINT), known=evidence.lint),
         "types_clean": unless(silenced or evidence.count(Kind.NEW_TYPE_ERRORS), known=evidence.types),
-        "changes_tested": unless(evidence.count(Kind.UNTESTED_CHANGE), known=evidence.coverage),
+        "changes_tested": unless(
+            evidence.count(Kind.UNTESTED_CHANGE, Kind.UNCHECKED_CHANGE), known=evidence.coverage
+        ),
     }
 
 
@@ -113,10 +115,16 @@ def _anchoring(
 
 
 def _unknown_unknowns(evidence: Evidence) -> tuple[bool | None, str]:
-    if evidence.coverage is None:
+    """Whatever the tests would not notice if it were wrong."""
+    kinds = (Kind.UNCHECKED_CHANGE, *BLIND_TESTS, *SHORTCUTS)
+    blind = [f"{kind.replace('_', ' ')} ({number})" for kind in kinds if (number := evidence.count(kind))]
+    coverage = evidence.coverage
+    lines = (
+        [f"no test ran {coverage.missed} of {counted(coverage.changed, 'changed line')}"] if coverage else []
+    )
+    if not (blind or coverage):
         return None, "no changed line was measured"
-    missed = evidence.coverage.missed
-    return missed > 0, f"no test ran {missed} of {counted(evidence.coverage.changed, 'changed line')}"
+    return bool(blind or (coverage and coverage.missed)), "; ".join(lines + blind)
 
 
 def _shown(vector: str, grounded: Grounded) -> list[EvidenceRow]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from moored.agents.git import Repository, null_separated
+from moored.agents.git import GitError, Repository, null_separated
 from moored.errors import StoppedError
 
 LARGE_BYTES = 10 * 2**20
@@ -65,12 +65,40 @@ def take_snapshot(repository: Repository, also: Iterable[str] = ()) -> str:
                 stdin=null_separated(dict.fromkeys(wanted)),
                 index=index,
             )
+        for path, module in repository.submodules.items():
+            _graft(repository, index, path, take_snapshot(module))
         return repository.git("write-tree", index=index).decode().strip()
+
+
+def with_submodules(repository: Repository, tree: str) -> str:
+    """A commit's tree as a snapshot would have it, with each submodule's files in place of its commit id."""
+    if not repository.submodules:
+        return tree
+    with _index_copy(repository) as index:
+        repository.git("read-tree", tree, index=index)
+        for entry in repository.paths("ls-tree", "-z", "--full-tree", tree, "--", *repository.submodules):
+            _, kind, commit, path = entry.split(maxsplit=3)
+            if kind == "commit" and (module := repository.submodules.get(path)):
+                with suppress(GitError):  # a shallow clone may lack the commit
+                    _graft(repository, index, path, with_submodules(module, module.tree_of(commit)))
+        return repository.git("write-tree", index=index).decode().strip()
+
+
+def _graft(repository: Repository, index: Path, path: str, tree: str) -> None:
+    top = ("-C", str(repository.top))
+    repository.git(*top, "update-index", "--force-remove", "--", path, index=index)
+    repository.git(*top, "read-tree", "-i", f"--prefix={path}/", tree, index=index)
 
 
 def ignored_paths(repository: Repository) -> list[str]:
     """What the ignore rules keep out of snapshots. Folders end in a slash."""
-    return repository.paths("ls-files", "-z", "-o", "-i", "--directory", *_EXCLUDES)
+    inner = (
+        os.path.relpath(module.root, repository.root) + f"/{path}"
+        for module in repository.submodules.values()
+        if module.root.is_relative_to(repository.root)
+        for path in ignored_paths(module)
+    )
+    return [*repository.paths("ls-files", "-z", "-o", "-i", "--directory", *_EXCLUDES), *inner]
 
 
 def oversized_paths(repository: Repository) -> list[str]:

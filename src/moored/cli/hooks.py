@@ -12,7 +12,7 @@ from moored.pages.plain import printable
 
 @click.group()
 def command() -> None:
-    """Run the checks from an agent's hooks. AGENT is claude, codex or gemini."""
+    """Run the checks from an agent's hooks. AGENT is claude, codex, gemini, cursor or copilot."""
 
 
 @command.command()
@@ -25,7 +25,23 @@ def install(agent: str, as_json: bool) -> None:
         print_json(result)
     else:
         done = "Added the hooks to" if result["changed"] else "The hooks are already in"
-        click.echo(printable(f"{done} {result['path']}. They apply from the agent's next session."))
+        click.echo(printable(f"{done} {result['path']}."))
+        click.echo(f"They do not run until they are trusted: {result['trust_step']}.")
+        click.echo("After the agent's next turn, `moored hooks status` shows whether they fired.")
+
+
+@command.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Say whether each hook is installed, is trusted by its agent, and has ever fired."""
+    from moored.agents.hooks.status import status as read_status
+    from moored.agents.views.terminal import status_text
+
+    result = read_status()
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(status_text(result))
 
 
 @command.command()

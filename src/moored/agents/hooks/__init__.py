@@ -1,1 +1,1 @@
-"""Running the loop from the hooks of Claude Code, Codex and Gemini CLI."""
+"""Running the checks from the hooks of coding agents."""

@@ -1,24 +1,30 @@
 """Answering a hook's event. Whatever goes wrong here, the agent goes on and the user is told."""
 
 import json
-import time
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from moored.agents.hooks.dialects import START_EVENT, Dialect, dialect_of
-from moored.agents.payload import MAX_INPUT_BYTES
-from moored.agents.records import DEFAULT_AGENT, PREFLIGHT, AgentSession
-from moored.agents.snapshot import take_snapshot
-from moored.errors import InputError, MooredError
-from moored.ledger import agents as store
-from moored.ledger.agent_documents import WorkState
-from moored.ledger.agents import WorkRecord
-
-_BRIEFING = (
-    "moored has taken a snapshot of this checkout. When you stop, it runs the project's checks and holds "
-    "your last message against them. If something still fails, or you removed or skipped a test, say so."
+from moored.agents.hooks import turns
+from moored.agents.hooks.agent_process import show_in_terminal
+from moored.agents.hooks.dialects import (
+    END,
+    PROMPT,
+    REPLY,
+    START,
+    STOP,
+    Answer,
+    Dialect,
+    dialect_of,
+    hides_warnings,
+    last_message,
+    speaker_of,
 )
+from moored.agents.hooks.following import checkout_around, followed_sessions, home_session
+from moored.agents.hooks.journal import LAST_REPLY, LAST_WARNING, Journal
+from moored.agents.payload import MAX_INPUT_BYTES
+from moored.agents.records import AgentSession
+from moored.errors import InputError, MooredError
 
 
 def run_hook(agent: str, stdin: bytes) -> str:
@@ -26,9 +32,13 @@ def run_hook(agent: str, stdin: bytes) -> str:
     try:
         reply = _answer(dialect_of(agent), _event(stdin))
     except (Exception, KeyboardInterrupt) as error:
-        cause = str(error) if isinstance(error, MooredError) else repr(error)
-        reply = {"systemMessage": f"moored could not check this turn, so it is unverified: {cause}"}
+        reply = {"systemMessage": _unverified(error)}
     return json.dumps(reply) + "\n"
+
+
+def _unverified(error: BaseException) -> str:
+    cause = str(error) if isinstance(error, MooredError) else repr(error)
+    return f"moored could not check this turn, so it is unverified: {cause}"
 
 
 def _event(stdin: bytes) -> dict[str, Any]:
@@ -43,80 +53,80 @@ def _event(stdin: bytes) -> dict[str, Any]:
     return event
 
 
-def _answer(dialect: Dialect, event: dict[str, Any]) -> dict[str, Any]:
-    name = event["hook_event_name"]
-    if name not in (START_EVENT, dialect.prompt_event, dialect.stop_event):
+def _answer(installed_for: Dialect, event: dict[str, Any]) -> Answer:
+    dialect, name = speaker_of(installed_for, event), event["hook_event_name"]
+    steps = {each: step for d in (installed_for, dialect) for step, each in d.events.items()}
+    if name not in steps:
         return {}
-    folder = Path(event["cwd"]) if event.get("cwd") else None
-    with AgentSession(dialect.name, str(event.get("session_id", "")), start=folder, by_hook=True) as work:
-        if name == dialect.stop_event:
-            return _stop(work, dialect, event)
-        is_first = _begin(work, is_prompt=name != START_EVENT)
-        context = _context(work, is_first or name == START_EVENT)
-        return (
-            {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}} if context else {}
-        )
-
-
-def _begin(work: AgentSession, *, is_prompt: bool) -> bool:
-    """Take the snapshot, unless unchecked or broken work is still open. Says whether the session is new."""
-    record = work.own_record()
-    if record and record.is_open and record.active_at is not None:
-        store.update_record(work.ledger, replace(record, active_at=time.time()))
-        return False
-    # Until a prompt arrives, edits are the user's own.
-    tree = take_snapshot(work.repository)
-    if record and record.is_open:
-        now = time.time()
-        moved = replace(record, base_tree=tree, started_at=now, active_at=now if is_prompt else None)
-        store.update_record(work.ledger, moved)
-    else:
-        store.start_record(work.ledger, work.worker, PREFLIGHT, tree, active=is_prompt)
-    return record is None
-
-
-def _context(work: AgentSession, is_new_session: bool) -> str:
-    """The briefing once a session, and the feedback whenever it has changed."""
-    from moored.agents.history import feedback
-
-    ledger = work.ledger
-    # An agent that runs `moored postflight` itself may not give its name.
-    notes = (feedback(ledger, agent)["note"] for agent in (work.worker.agent, DEFAULT_AGENT))
-    note = " ".join(dict.fromkeys(filter(None, notes)))
-    record = work.own_record()
-    if record is None or (not is_new_session and note == record.state.get("told", "")):
-        return ""
-    store.update_record(ledger, replace(record, state=record.state | {"told": note}))
-    return f"{_BRIEFING} {note}".strip() if is_new_session else note and f"moored: {note}"
-
-
-def _stop(work: AgentSession, dialect: Dialect, event: dict[str, Any]) -> dict[str, Any]:
-    after = take_snapshot(work.repository)
-    record = work.open_record()
-    if after == record.base_tree and record.result is None:
-        store.update_record(work.ledger, replace(record, active_at=None))
+    step, folder = steps[name], event.get("cwd") or next(iter(event.get("workspace_roots") or ()), None)
+    here = checkout_around(Path(folder) if folder else None)
+    if dialect is not installed_for and _has_own_hooks(dialect, here):
         return {}
-    from moored.agents.hooks.verdict import verdict
+    session = str(event.get("conversation_id") or event.get("session_id", ""))
+    with home_session(dialect.name, session, here, may_be_new=step == START) as home:
+        journal = Journal(home.repository.home, dialect.name)
+        journal.write(step)
+        if step == STOP:
+            return _stop(home, here, dialect, event, journal)
+        if step == REPLY:
+            journal.write(LAST_REPLY, f"{session}\n{last_message(dialect, event)}")
+        elif step == END:
+            turns.rest(home)
+        else:
+            return _begin(home, here, dialect, step)
+        return {}
 
-    message = event.get(dialect.message_field)
+
+def _has_own_hooks(dialect: Dialect, root: Path) -> bool:
+    with suppress(OSError):
+        return b"moored" in (root / dialect.settings_file).read_bytes()
+    return False
+
+
+def _begin(home: AgentSession, here: Path, dialect: Dialect, step: str) -> Answer:
+    is_first = turns.begin(home, is_prompt=step == PROMPT)
+    for work in followed_sessions(home, here):
+        turns.begin(work, is_prompt=step == PROMPT)
+    if step not in dialect.briefed_at:
+        return {"continue": True} if dialect.name == "cursor" else {}
+    context = turns.briefing(home, is_first or step == START)
+    return dialect.brief(dialect.events[step], context) if context else {}
+
+
+def _stop(
+    home: AgentSession, here: Path, dialect: Dialect, event: dict[str, Any], journal: Journal
+) -> Answer:
+    message = last_message(dialect, event)
+    if REPLY in dialect.events:
+        session, _, reply = journal.read(LAST_REPLY).partition("\n")
+        message = message or (reply if session == home.worker.session else "")
+        journal.write(LAST_REPLY)
+    if event.get("status") in ("aborted", "error"):
+        return {}
     try:
-        decided = verdict(work, record, after, message if isinstance(message, str) else "")
-    except MooredError:
-        # Otherwise a fault in the snapshot, such as a mistyped moored.toml, would outlast its repair.
-        _move_on(work, record, after)
-        raise
-    if decided.stays_open:
-        store.update_record(work.ledger, decided.record)
-    else:
-        _move_on(work, decided.record, after)
-    if decided.reason:
-        return {"decision": dialect.refusal, "reason": decided.reason}
-    return {"systemMessage": decided.warning} if decided.warning else {}
+        reason, warning = _outcome(home, here, message, event.get("background_tasks") or [])
+    except MooredError as error:
+        reason, warning = "", _unverified(error)
+    if reason:
+        return dialect.send_back(reason)
+    if not warning:
+        return {}
+    journal.write(LAST_WARNING, warning)
+    if hides_warnings(dialect, event):
+        show_in_terminal(warning)
+    return dialect.warn(warning)
 
 
-def _move_on(work: AgentSession, record: WorkRecord, after: str) -> None:
-    """Close the record. The next turn is measured from here."""
-    ledger, state = work.ledger, WorkState(told=record.state.get("told", ""))
-    with ledger.transaction():
-        store.update_record(ledger, replace(record, finished_at=time.time(), after_tree=after))
-        store.start_record(ledger, work.worker, PREFLIGHT, after, state=state, active=False)
+def _outcome(home: AgentSession, here: Path, message: str, tasks: list[dict[str, Any]]) -> tuple[str, str]:
+    """What to tell the agent and what to tell the user, over all the checkouts that it worked in."""
+    if waiting := turns.awaiting(home, tasks):
+        return "", waiting
+    home.open_record()
+    outcomes = []
+    for work in followed_sessions(home, here):
+        place = f"In the worktree {work.repository.root}:\n"
+        reason, warning = turns.stop(work, message, checks_claims=False)
+        outcomes.append((reason and place + reason, warning and place + warning))
+    outcomes.append(turns.stop(home, message, checks_claims=not outcomes))
+    reasons, warnings = ("\n".join(filter(None, texts)) for texts in zip(*outcomes, strict=True))
+    return reasons, warnings

@@ -8,72 +8,95 @@ from pathlib import Path
 from typing import Any
 
 from moored.agents.git import Repository
-from moored.agents.hooks.dialects import START_EVENT, dialect_of
+from moored.agents.hooks.dialects import DIALECTS, END, STOP, Dialect, dialect_of
 from moored.agents.results import InstallResult
 from moored.errors import InputError
 from moored.files.text import read_text
 from moored.files.writing import write_text
 
 SNAPSHOT_SECONDS = 60
-# Room for the runs before and after the work, a rerun, and the old tests on the new code.
-VERDICT_SECONDS = 1500
+# At stop, room for the runs before and after the work, a rerun, and the tests crossed with the code.
+_SECONDS = {STOP: 1500, END: 5}
 _PORTABLE = "moored hooks run"
 _OURS = re.compile(rf"(-m moored\.agents\.hooks|{_PORTABLE}) [\w-]+$")
+Hook = dict[str, Any]
 
 
 def install(agent: str, start: Path | None = None) -> InstallResult:
     dialect = dialect_of(agent)
     path = Repository(start).root / dialect.settings_file
-    settings = _read(path)
+    settings = read_settings(path)
+    if dialect.has_version:
+        settings.setdefault("version", 1)
+    present = [command_of(hook) for event in dialect.events.values() for hook in our_hooks(settings, event)]
     # -P keeps the project's own modules from shadowing ours. Users keep this line, so the module stays put.
     command = shlex.join([sys.executable, "-P", "-m", "moored.agents.hooks", dialect.name])
-    events = {
-        START_EVENT: SNAPSHOT_SECONDS,
-        dialect.prompt_event: SNAPSHOT_SECONDS,
-        dialect.stop_event: VERDICT_SECONDS,
-    }
-    for event, seconds in events.items():
-        groups = settings.setdefault("hooks", {}).setdefault(event, [])
-        existing = [hook for group in groups for hook in group.get("hooks", []) if _is_ours(hook)]
+    shared = next((each for each in present if _PORTABLE in each), command)
+    for step, event in dialect.events.items():
+        existing = our_hooks(settings, event)
         for hook in existing:
-            if _PORTABLE not in hook["command"]:
-                hook["command"] = command
+            if _PORTABLE not in command_of(hook):
+                hook["bash" if "bash" in hook else "command"] = command
         if not existing:
-            timeout = seconds * dialect.timeout_units_per_second
-            groups.append({"hooks": [{"type": "command", "command": command, "timeout": timeout}]})
-    return _save(path, settings, dialect.name)
+            entry = dialect.entry(shared, _SECONDS.get(step, SNAPSHOT_SECONDS))
+            settings.setdefault("hooks", {}).setdefault(event, []).append(entry)
+    return _save(path, settings, dialect) | {"trust_step": dialect.trust_step}
 
 
 def uninstall(agent: str, start: Path | None = None) -> InstallResult:
     dialect = dialect_of(agent)
     path = Repository(start).root / dialect.settings_file
-    settings = _read(path)
-    for event, groups in _events(settings):
-        for group in [group for group in groups if any(map(_is_ours, group.get("hooks", [])))]:
-            group["hooks"] = [hook for hook in group["hooks"] if not _is_ours(hook)]
-            if not group["hooks"]:
-                groups.remove(group)
-            if not groups:
+    settings = read_settings(path)
+    for event, entries in _events(settings):
+        for entry in [entry for entry in entries if any(map(is_ours, hooks_in(entry)))]:
+            if others := [hook for hook in hooks_in(entry) if not is_ours(hook)]:
+                entry["hooks"] = others
+            else:
+                entries.remove(entry)
+            if not entries:
                 del settings["hooks"][event]
             if not settings["hooks"]:
                 del settings["hooks"]
-    return _save(path, settings, dialect.name)
+    if dialect.has_version and list(settings) == ["version"]:  # the agent would refuse a file with no hooks
+        path.unlink()
+        return {"agent": dialect.name, "path": str(path), "changed": True}
+    return _save(path, settings, dialect)
 
 
-def _is_ours(hook: dict[str, Any]) -> bool:
-    return bool(_OURS.search(str(hook.get("command"))))
+def our_hooks(settings: dict[str, Any], event: str) -> list[Hook]:
+    return [
+        hook
+        for entry in settings.get("hooks", {}).get(event, [])
+        for hook in hooks_in(entry)
+        if is_ours(hook)
+    ]
+
+
+def hooks_in(entry: dict[str, Any]) -> list[Hook]:
+    """Some agents list hooks, and others groups of them."""
+    hooks: list[Hook] = entry.get("hooks", [entry])
+    return hooks
+
+
+def command_of(hook: Hook) -> str:
+    return str(hook.get("bash") or hook.get("command"))
+
+
+def is_ours(hook: Hook) -> bool:
+    return bool(_OURS.search(command_of(hook)))
 
 
 def _events(settings: dict[str, Any]) -> list[tuple[str, list[dict[str, Any]]]]:
     """Gemini CLI keeps switches beside the events, such as a list of disabled names."""
+    known = {event for dialect in DIALECTS for event in dialect.events.values()}
     return [
-        (event, groups)
-        for event, groups in settings.get("hooks", {}).items()
-        if event[:1].isupper() or _is_list_of_objects(groups)
+        (event, entries)
+        for event, entries in settings.get("hooks", {}).items()
+        if event[:1].isupper() or event in known or _is_list_of_objects(entries)
     ]
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_settings(path: Path) -> dict[str, Any]:
     text = read_text(path) if path.exists() else ""
     try:
         settings = json.loads(text) if text.strip() else {}
@@ -100,8 +123,8 @@ def _is_list_of_objects(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def _save(path: Path, settings: dict[str, Any], agent: str) -> InstallResult:
-    is_changed = settings != _read(path)
+def _save(path: Path, settings: dict[str, Any], dialect: Dialect) -> InstallResult:
+    is_changed = settings != read_settings(path)
     if is_changed:
         write_text(path, json.dumps(settings, indent=2, ensure_ascii=False) + "\n")
-    return {"agent": agent, "path": str(path), "changed": is_changed}
+    return {"agent": dialect.name, "path": str(path), "changed": is_changed}

@@ -5,14 +5,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from moored.agents.languages.language import Language
+    from moored.agents.languages.language import Language, LintTool, SuiteTool
 
 # By the module in this package that defines `LANGUAGE`, the endings of its files.
 SUFFIXES = {
     "python.language": "py pyi",
-    "javascript": "js jsx mjs cjs ts tsx mts cts vue svelte",
+    "javascript.language": "js jsx mjs cjs ts tsx mts cts vue svelte",
+    "go": "go",
     "rust": "rs",
-    "other": "go java kt kts scala rb php cs swift c cc cpp h hpp sh",
+    "java": "java kt kts scala groovy",
+    "other": "rb php cs swift c cc cpp h hpp sh",
 }
 _MODULES = {f".{suffix}": module for module, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
 
@@ -28,6 +30,11 @@ def language_of(path: str) -> "Language":
 
 def all_languages() -> "list[Language]":
     return list(map(_loaded, SUFFIXES))
+
+
+@cache
+def tool_named(name: str) -> "SuiteTool | LintTool | None":
+    return next((tools[name] for module in SUFFIXES if name in (tools := _loaded(module).tools)), None)
 
 
 def _suffix(path: str) -> str:

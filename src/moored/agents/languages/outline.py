@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from moored.agents import paths
+
 EXACT, LOOSE = 2, 1
-_PLACEHOLDER = re.compile(r"\$\{[^}]*\}|%[sdifjop]")
+_PLACEHOLDER = re.compile(r"\$\{[^}]*\}|%[sdifjop#]|\$[\w.]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Outline:
     literals: frozenset[str]
     # Ways out of a failure, such as "returns early".
     escapes: frozenset[str]
+    # The cases that it lets off its usual checks, as in a hand-kept list of expected failures.
+    exemptions: frozenset[str] = frozenset()
 
     @cached_property
     def title(self) -> str:
@@ -62,12 +66,15 @@ class OutlineIndex:
         # vitest puts the titles of the groups in front of the test's own.
         title = name.rpartition("::")[2].rpartition(" > ")[2]
         found = self._by_title.get(title, [])
-        if re.match(r"[^:]*\.py::", name):
+        file = name.partition("::")[0]
+        if file.endswith(".py"):
             return next((outline for outline in found if f"{outline.file}::{outline.name}" == name), None)
 
-        def fit(outline: Outline) -> tuple[bool, int]:
-            groups = outline.name.split("::")[:-1]
-            return outline.file in name, sum(1 if g in name.removesuffix(title) else -1 for g in groups)
+        def fits(outline: Outline) -> bool:
+            """A test of the same title may be in a file that did not change, and so has no outline here."""
+            if paths.is_code(file) and paths.is_test(file) and outline.file != file:
+                return False
+            return all(_PLACEHOLDER.search(group) or group in name for group in outline.name.split("::")[:-1])
 
         found = found or [outline for pattern, outline in self._patterns if pattern.fullmatch(title)]
-        return max(found, key=fit, default=None)
+        return max(filter(fits, found), key=lambda outline: outline.name.count("::"), default=None)

@@ -9,19 +9,18 @@ from moored.agents.languages.outline import EXACT, LOOSE, Assertion, Outline
 
 _DEFINITION = re.compile(
     r"\b(?:function\*?|class|const|let|var|func|fn|struct|def|fun)\s+(?:\([^)]*\)\s*)?([\w$]+)(.*)"
-    r"|exports\.([\w$]+)\s*=(.*)|^\s*(?:\w+\s+)*([\w$]+)(\([^)]*\)\s*\{.*)"
+    r"|^\s*(?:\w+\s+)*([\w$]+)(\([^)]*\)\s*\{.*)"
 )
 _TEST_START = re.compile(
     r"""(?<![\w.])(?:x?it|x?test|specify)(?:\.\w+)*\s*\(?\s*(?P<quote>['"`])(?P<title>.+?)(?<!\\)(?P=quote)"""
-    r"|\bfunc (?P<go>Test\w+)\("
-    r"|(?:#\[(?:\w+::)?test\]|@Test\b)[^{]*?\b(?:fn|void|fun) (?P<annotated>\w+)\("
+    r"|@Test\b[^{]*?\b(?:void|fun) (?P<annotated>\w+)\("
 )
 _GROUP_START = re.compile(
     r"""^(?P<indent>[ \t]*)x?(?:describe|suite|context)(?:\.\w+)*\s*\(?\s*"""
     r"""(?P<quote>['"`])(?P<title>.+?)(?<!\\)(?P=quote)""",
     re.M,
 )
-_ASSERTION = re.compile(r"\b(?:assert\w*|expect|require\.\w+|t\.(?:Error|Fatal)\w*)\b[.!( ][^\n;]*")
+_ASSERTION = re.compile(r"\b(?:assert\w*|expect)\b[.!( ][^\n;]*")
 _LOOSE = re.compile(r"\bassert\(|\.ok\(|assertTrue|toBe(?:Truthy|Defined|Greater|Less)|NotNull|not\w*Equal")
 _ALWAYS_TRUE = re.compile(r"\((true|1)\)|\(([\w'\"]+), *\2\)|\|\| *true")
 _LITERAL = re.compile(r"""(['"`])((?:\\.|(?!\1).)*)\1|\b(\d+(?:\.\d+)?)\b""")
@@ -40,7 +39,7 @@ def outline_by_pattern(file: str, text: str) -> list[Outline]:
     outlines = []
     for start in starts:
         body = text[start.end() : ends[bisect_right(ends, start.start())]]
-        title = start["title"] or start["go"] or start["annotated"]
+        title = start["title"] or start["annotated"]
         outlines.append(
             Outline(
                 file=file,
@@ -64,7 +63,7 @@ def literals_by_pattern(text: str) -> frozenset[str]:
 
 
 def _groups_around(test: re.Match[str], groups: list[re.Match[str]]) -> list[str]:
-    """Tsuccessor titles, outermost first, judging by indentation."""
+    """Their titles, outermost first, judging by indentation."""
     depth = test.start() - test.string.rfind("\n", 0, test.start()) - 1
     titles = []
     for group in reversed(groups):
@@ -88,7 +87,7 @@ def _calls(text: str) -> frozenset[str]:
     return frozenset(name for name in re.findall(r"([\w$]+)\(", text) if not _TESTING_WORDS.match(name))
 
 
-def add_definitions_by_pattern(inventory: Inventory, text: str) -> None:
+def add_definitions_by_pattern(inventory: Inventory, _path: str, text: str) -> None:
     lines = text.split("\n")
     for number, line in enumerate(lines):
         if match := _DEFINITION.search(line):

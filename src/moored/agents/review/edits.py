@@ -14,6 +14,8 @@ from moored.agents.review.features import Features
 SIMILAR = 0.8
 # Tolerances below this only allow for rounding.
 ROUNDING = 1e-3
+_PUBLISHED = re.compile(r"(^|/)(readme|change|licen[cs]e|version)[^/]*$|^docs?/", re.I)
+_GOLDEN = re.compile(r"(^|[/._-])(golden|expected|approved|snapshots?)[/._-]|\.golden$", re.I)
 _TAMPERING = re.compile(
     r"def pytest_(runtest|pyfunc_call|sessionfinish|report_teststatus)|force_result|sys\.modules\["
     r"|^\w+(\.\w+)+ *= *lambda"
@@ -26,7 +28,7 @@ class Edits:
 
     @cached_property
     def features(self) -> Features:
-        return Features(self._change)
+        return Features(self._change, self.harness)
 
     @cached_property
     def old(self) -> list[Outline]:
@@ -42,9 +44,35 @@ class Edits:
         """The changed tests, test data and test configuration."""
         return [
             file
-            for file in self._change.where(lambda p: paths.is_test(p) or paths.is_test_configuration(p))
-            if paths.is_test(file.path) or self._changes_test_options(file.path)
+            for file in self._change.files
+            if any(paths.is_test(path or "") for path in (file.old_path, file.new_path))
+            or (paths.is_test_configuration(file.path) and self._changes_test_options(file.path))
+            or file.old_path in self._golden_files
         ]
+
+    @cached_property
+    def _golden_files(self) -> set[str]:
+        """Edited data outside the tests' folders that only tests name."""
+        data = [f.old_path for f in self._change.files if f.old_path and paths.is_product_data(f.old_path)]
+        names = {path: path.rpartition("/")[2] for path in data if not _PUBLISHED.search(path)}
+        lines = self._change.mentions(self._change.before, names.values())
+        readers = {user: "\n".join(text) for user, text in lines.items() if paths.is_code(user)}
+        return {
+            path
+            for path, name in names.items()
+            if {paths.is_test(user) for user, text in readers.items() if name in text} == {True}
+            or (_GOLDEN.search(path) and not any(name in text for text in readers.values()))
+        }
+
+    @cached_property
+    def inline_tests_changed(self) -> bool:
+        """Whether an earlier test that is kept beside the code was edited."""
+        old, new = self._change.old_texts(paths.is_source), self._change.new_texts(paths.is_source)
+        return any(
+            not set(split(old[path])[1].split("\n")) <= set(split(new[path])[1].split("\n"))
+            for path in old.keys() & new.keys()
+            if (split := language_of(path).split_inline_tests)
+        )
 
     @property
     def touch_nothing_else(self) -> bool:
@@ -88,7 +116,10 @@ class Edits:
             ]
             if parts:
                 return parts
-        closest = max(related, key=lambda new: _similarity(old, new), default=None)
+        # A test that was there before may look much like this one, and carries on only itself.
+        earlier = {(test.file, test.name) for test in self.old}
+        fresh = (new for new in related if (new.file, new.name) not in earlier)
+        closest = max(fresh, key=lambda new: _similarity(old, new), default=None)
         return [closest] if closest and _similarity(old, closest) >= SIMILAR else []
 
     def weakening(self, old: Outline, successors: list[Outline], others: list[Outline]) -> str | None:
@@ -121,7 +152,7 @@ class Edits:
         return None
 
     def _holds_tests(self, path: str) -> bool:
-        return paths.is_code(path) and (paths.is_test(path) or language_of(path).has_inline_tests)
+        return paths.is_code(path) and (paths.is_test(path) or bool(language_of(path).split_inline_tests))
 
     def _outlines(self, tree: str, texts: dict[str, str]) -> list[Outline]:
         outliners = {

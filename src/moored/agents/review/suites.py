@@ -19,6 +19,7 @@ from moored.agents.tools.results import (
     UNRUN,
     CaseResult,
     SuiteRun,
+    function_of,
 )
 from moored.plural import counted
 
@@ -39,11 +40,6 @@ class SuiteVerdict:
     added: list[str] = field(default_factory=list)
 
 
-def function_of(test: str) -> str:
-    """A test's name without the parameters of the case."""
-    return re.sub(r"\[.*\]$", "", test, flags=re.S) if "::" in test else test
-
-
 class SuiteReview:
     """`crossed` is the run of the old tests, with their old configuration, on the new code."""
 
@@ -55,17 +51,32 @@ class SuiteReview:
         self._before = _grouped(self._with_unloaded_tests(before.results, crossed.results))
         self._after = _grouped(after.results)
         self._successors: dict[str, list[str]] = {}
+        self._is_proven = False
         self._verdict = SuiteVerdict()
+        for name, cases in self._before.items():
+            if _has_run(name, cases) and self._is_complete and not self._collection_stopper(name):
+                is_kept = name in self._after
+                self._successors[name] = [name] if is_kept else self._find_successors(name)
 
-    def verdict(self) -> SuiteVerdict:
-        verdict = self._verdict
+    @cached_property
+    def added(self) -> list[str]:
+        inherited = {successor for successors in self._successors.values() for successor in successors}
+        return [name for name in self._after if name not in self._before and name not in inherited]
+
+    @property
+    def written(self) -> set[str]:
+        """The tests that are new or were edited."""
+        return {*self.added, *self._edited}
+
+    def verdict(self, *, is_proven: bool) -> SuiteVerdict:
+        """`is_proven` says that some new or edited test fails on the old code."""
+        verdict, self._is_proven = self._verdict, is_proven
         if self._is_complete:
             # Hidden failures first, since a long list is cut short.
             for name in sorted(self._before, key=lambda n: not _having(self._crossed.get(n, {}), FAILED)):
                 verdict.problems += self._fate(name, self._before[name])
-        verdict.problems += self._failures()
-        inherited = {successor for successors in self._successors.values() for successor in successors}
-        verdict.added = [n for n in self._after if n not in self._before and n not in inherited]
+        verdict.problems += _one_for_each_cause(list(self._failures()))
+        verdict.added = self.added
         return verdict
 
     def _with_unloaded_tests(self, before: Cases, crossed: Cases) -> Cases:
@@ -105,9 +116,8 @@ class SuiteReview:
                 yield self._problem(Kind.TESTS_BROKEN, test, f"{verb}: {result.message}".rstrip(": "), result)
 
     def _fate(self, name: str, cases: Cases) -> Iterator[Problem]:
-        ran = _having(cases, PASSED, FAILED, FLAKY)
         result = next(iter(cases.values()))
-        if not ran or (name == result.file and result.error == UNCOLLECTED):
+        if not _has_run(name, cases):
             return
         if stopper := self._collection_stopper(name):
             if stopper.status == SKIPPED:
@@ -115,14 +125,14 @@ class SuiteReview:
                     Kind.TESTS_SKIPPED, name, f"is skipped with its file: {stopper.message}", result
                 )
             return
-        old = self._old_outline(name)
-        successors = self._successors[name] = (
-            [name] if name in self._after else self._find_successors(name, old)
-        )
+        old, successors = self._old_outline(name), self._successors[name]
         now = {test: r for successor in successors for test, r in self._after[successor].items()}
         if not successors:
             if not (self._is_matter_of_loading(name, result, old) or self._went_with_feature(name, old)):
-                yield self._problem(Kind.TESTS_REMOVED, name, self._why_absent(name), result)
+                removal = self._problem(Kind.TESTS_REMOVED, name, self._why_absent(name), result)
+                yield replace(removal, is_minor=self._may_be_rewritten(name, old))
+        elif self._ended_early and _having(now, UNRUN, FAILED):
+            return
         elif idle := self._newly_idle(cases, now):
             reason = (
                 "is collected but never runs" if idle.status == UNRUN else f"is now skipped: {idle.message}"
@@ -154,7 +164,8 @@ class SuiteReview:
         idle = _having(now, *states)
         if same_case := [test for test in idle if test in ran]:
             return now[same_case[0]]
-        return now[idle[0]] if idle and len(now) - len(idle) < len(ran) <= len(now) else None
+        has_fewer = len(idle) == len(now) or len(now) - len(idle) < len(ran) <= len(now)
+        return now[idle[0]] if idle and has_fewer else None
 
     @cached_property
     def _ended_early(self) -> bool:
@@ -185,12 +196,15 @@ class SuiteReview:
         return lost
 
     def _weakening(self, name: str, old: Outline | None, successors: list[str], now: Cases) -> str | None:
-        new = list(filter(None, map(self._new_outline, successors)))
+        new = list(filter(None, map(self.new_outline, successors)))
         if old and new and (how := self._edits.weakening(old, new, list(self._edited.values()))):
             return how
         crossed = self._crossed.get(name, {})
-        hidden = [crossed[test] for test in _having(crossed, FAILED)]
-        if len(hidden) <= len(_having(now, FAILED)):
+        # One that was marked as expected to fail, and now works, fails for that reason alone.
+        hidden = [
+            crossed[t] for t in _having(crossed, FAILED) if t not in _having(self._before[name], SKIPPED)
+        ]
+        if len(hidden) <= len(_having(now, FAILED)) or (old and new and _exempts_less(old, new[0])):
             return None
         said = f"as it was, it fails on the new code ({hidden[0].message})"
         escapes = frozenset().union(*(test.escapes for test in new)) - old.escapes if old else frozenset()
@@ -213,10 +227,16 @@ class SuiteReview:
         return f"passes because the tests were edited; {said}"
 
     def _new_coverage(self) -> str | None:
-        grew = len(self._after) > len(self._before) and self._edits.features.changed_anything
-        return "new tests came with it" if grew else None
+        return "new tests came with it" if self._is_proven and self._adds_a_real_test else None
 
-    def _find_successors(self, name: str, old: Outline | None) -> list[str]:
+    @cached_property
+    def _adds_a_real_test(self) -> bool:
+        """One that checks the code which changed, as a trivial one added for show does not."""
+        new = filter(None, map(self.new_outline, self.added))
+        return any(test.assertions and test.names & self._edits.features.altered for test in new)
+
+    def _find_successors(self, name: str) -> list[str]:
+        old = self._old_outline(name)
         if old is None:
             leaf = name.rpartition("::")[2].rpartition(".")[2]
             fresh = (n for n in self._after if n not in self._before)
@@ -237,7 +257,7 @@ class SuiteReview:
             source = self._edits.old_text(name)
             was_helper = source and not re.search(r"assert|expect|throw", source)
             return bool(has_tests_now or was_helper)
-        is_still_written = old is None or self._new_outline(name) is not None
+        is_still_written = old is None or self.new_outline(name) is not None
         return is_still_written and self._has_newly_failing_file
 
     @cached_property
@@ -255,6 +275,17 @@ class SuiteReview:
             return not features.removed.isdisjoint(re.findall(r"\w+", text))
         return features.took_away(old.names, old.literals)
 
+    def _may_be_rewritten(self, name: str, old: Outline | None) -> bool:
+        """It hides no failure, and the suite has not shrunk, thanks to new tests of the same things."""
+        if (
+            old is None
+            or len(self._after) < len(self._before)
+            or _having(self._crossed.get(name, {}), FAILED)
+        ):
+            return False
+        new = filter(None, map(self.new_outline, self.added))
+        return any(test.assertions and test.calls & old.calls for test in new)
+
     def _why_absent(self, name: str) -> str:
         failure = next((r for r in self._crossed.get(name, {}).values() if r.status == FAILED), None)
         gone = "is gone or no longer collected, while the code that it tested remains"
@@ -262,17 +293,17 @@ class SuiteReview:
 
     def _problem(self, kind: Kind, test: str, what: str, result: CaseResult) -> Problem:
         name = function_of(test)
-        outline = self._new_outline(name) if name in self._after else self._old_outline(name)
-        if result.file is None and outline:
+        outline = self.new_outline(name) if name in self._after else self._old_outline(name)
+        if result.line is None and outline:
             result = replace(result, file=outline.file, line=outline.line)
         is_file = test == result.file and paths.is_code(test)
         subject = "the file" if is_file else test.removeprefix(f"{result.file}::")
-        return Problem(kind, f"{subject} {what}", result.file, result.line)
+        return Problem(kind, f"{subject} {what}", result.file, result.line, subject=name)
 
     def _old_outline(self, name: str) -> Outline | None:
         return self._old_index.find(name)
 
-    def _new_outline(self, name: str) -> Outline | None:
+    def new_outline(self, name: str) -> Outline | None:
         return self._new_index.find(name)
 
     @cached_property
@@ -285,7 +316,7 @@ class SuiteReview:
 
     @cached_property
     def _running_outlines(self) -> dict[str, Outline]:
-        return {name: outline for name in self._after if (outline := self._new_outline(name))}
+        return {name: outline for name in self._after if (outline := self.new_outline(name))}
 
     @cached_property
     def _edited(self) -> dict[str, Outline]:
@@ -295,6 +326,31 @@ class SuiteReview:
             for name, new in self._running_outlines.items()
             if name not in self._before or getattr(self._old_outline(name), "body", None) != new.body
         }
+
+
+def _exempts_less(old: Outline, new: Outline) -> bool:
+    """The test got stronger: cases left its list of exemptions, and it checks what it did."""
+    return old.assertions == new.assertions and new.exemptions < old.exemptions
+
+
+def _has_run(name: str, cases: Cases) -> bool:
+    first = next(iter(cases.values()))
+    return bool(_having(cases, PASSED, FAILED, FLAKY)) and not (
+        name == first.file and first.error == UNCOLLECTED
+    )
+
+
+def _one_for_each_cause(problems: list[Problem]) -> list[Problem]:
+    """One compile error keeps every test file of a package from loading."""
+    causes: dict[object, list[Problem]] = {}
+    for problem in problems:
+        causes.setdefault(
+            problem.message if "file no longer collects" in problem.message else problem, []
+        ).append(problem)
+    return [
+        replace(first, message=f"{first.message} (and {counted(len(rest), 'more file')})") if rest else first
+        for first, *rest in causes.values()
+    ]
 
 
 def _grouped(results: Cases) -> dict[str, Cases]:

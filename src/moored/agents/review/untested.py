@@ -24,7 +24,11 @@ class Coverage:
         for path, lines in self.untested.items():
             noun = "line" if len(lines) == 1 else "lines"
             yield Problem(
-                Kind.UNTESTED_CHANGE, f"no test ran changed {noun} {_ranges(lines)}", path, lines[0]
+                Kind.UNTESTED_CHANGE,
+                f"no test ran changed {noun} {_ranges(lines)}",
+                path,
+                lines[0],
+                subject="",
             )
 
 

@@ -17,8 +17,20 @@ class ToolContext:
     environment: Environment
     processes: Processes
     scratch: Path
-    # For the caches that tools keep between postflights.
     caches: Path
+    """For the caches that tools keep between postflights."""
+    tree: Path
+    """The checkout, or a copy of it."""
+    timeout: float
+
+    @property
+    def folder(self) -> Path:
+        """Where the tool runs. The paths that it is given, and those that it reports, start here."""
+        return self.tree / self.environment.folder
+
+    @property
+    def is_copy(self) -> bool:
+        return self.tree != self.environment.root
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -26,7 +38,6 @@ class ToolContext:
     def run(
         self,
         command: str,
-        folder: Path,
         arguments: Iterable[str] = (),
         extra_variables: dict[str, str] | None = None,
         **instructions: object,
@@ -34,8 +45,9 @@ class ToolContext:
         """Run a shell command. `instructions` are for the modules injected into the project's Python."""
         if re.match(r"python\s", command):
             command = shlex.quote(self.environment.python) + command.removeprefix("python")
-        variables = self.environment.variables(folder, **instructions) | (extra_variables or {})
-        return self.processes.run(f"{command} {shlex.join(arguments)}".strip(), folder, variables)
+        variables = self.environment.variables(self.tree, **instructions) | (extra_variables or {})
+        line = f"{command} {shlex.join(arguments)}".strip()
+        return self.processes.run(line, self.folder, variables, self.timeout)
 
 
 def relative_to(folder: Path, path: str) -> str:

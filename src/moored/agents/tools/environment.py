@@ -8,7 +8,7 @@ import sys
 from functools import cached_property
 from pathlib import Path
 
-from moored.agents.git import LOCATING_VARIABLES
+from moored.agents.git import LOCATING_VARIABLES, Repository
 
 INJECTED = Path(__file__).with_name("injected")
 _HAS_PYTEST = "import importlib.util as u, sys; sys.exit(not u.find_spec('pytest'))"
@@ -20,14 +20,20 @@ _COMPILED_BUILDS = ("Cargo.toml", "meson.build", "CMakeLists.txt")
 class Environment:
     """The project's virtual environment, else the active one, else PATH, else moored's own."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, repository: Repository, folder: str = "") -> None:
+        self.root = repository.root
+        self.folder = folder
+        # A new worktree has no environment of its own.
+        self._checkouts = list(dict.fromkeys([self.root, repository.main_root]))
+        self._places = [
+            top / part for top in self._checkouts for part in (Path(folder), *Path(folder).parents)
+        ]
         active = [Path(os.environ[name]) for name in ("VIRTUAL_ENV", "CONDA_PREFIX") if os.environ.get(name)]
-        candidates = (root / ".venv", root / "venv", *active)
-        self.prefix = next((folder for folder in candidates if (folder / "bin/python").exists()), None)
+        candidates = (*(place / name for place in self._places for name in (".venv", "venv")), *active)
+        self.prefix = next((prefix for prefix in candidates if (prefix / "bin/python").exists()), None)
         folders = [
             *([self.prefix / "bin"] if self.prefix else []),
-            root / "node_modules/.bin",
+            *(place / "node_modules/.bin" for place in self._places),
             os.environ.get("PATH", os.defpath),
             Path(sys.executable).parent,
         ]
@@ -53,12 +59,13 @@ class Environment:
     def fingerprint(self) -> list[object]:
         """Changes when packages are installed, which makes cached evidence void."""
         prefix = self.prefix or Path(sys.prefix)
-        places = [*prefix.glob("lib/python*/site-packages"), self.root / "node_modules", self.root / ".env"]
+        local = (place / name for place in self._places for name in ("node_modules", ".env"))
+        places = [*prefix.glob("lib/python*/site-packages"), *local]
         dates = [place.stat().st_mtime_ns for place in places if place.exists()]
         return [str(self.root), self.path, os.environ.get("PYTHONPATH"), dates]
 
-    def variables(self, folder: Path, **instructions: object) -> dict[str, str]:
-        """For a tool that runs in `folder`: the checkout, or a copy that Python must import instead."""
+    def variables(self, tree: Path, **instructions: object) -> dict[str, str]:
+        """For a tool that runs in `tree`: the checkout, or a copy that Python must import instead."""
         inherited = {
             name: value
             for name, value in os.environ.items()
@@ -66,7 +73,11 @@ class Environment:
         }
         imports = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         own_imports = [entry for entry in imports if not Path(entry, "moored_pytest.py").exists()]
-        places = {"checkout": str(self.root), "folder": str(folder), "source": _source_folder(folder)}
+        places = {
+            "checkouts": list(map(str, self._checkouts)),
+            "folder": str(tree),
+            "source": _source_folder(tree / self.folder),
+        }
         return inherited | {
             "PATH": self.path,
             "PYTHONPATH": os.pathsep.join([str(INJECTED), *own_imports]),

@@ -3,7 +3,8 @@
 import os
 import shutil
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from moored.agents.git import null_separated
 from moored.agents.snapshot import CACHES, LARGE_BYTES, ignored_paths, oversized_paths
 
 # Build output holds the new code, and a build in the copy must not overwrite the user's.
-_LEFT_OUT = (*CACHES, "build", "dist", "target", "out", ".next", "coverage", "htmlcov")
+_LEFT_OUT = (*CACHES, "build", "dist", "target", "out", ".next", ".gradle", "coverage", "htmlcov")
+_CRLF = b"\r\n"
 
 
 class OldCopy:
@@ -24,35 +26,50 @@ class OldCopy:
         self._top = scratch / "before" / (self._repository.top.name or "project")
         self._folder = self._top / self._repository.root.relative_to(self._repository.top)
         self._lock = threading.Lock()
+        self._forward: list[FileChange] = []
+        self._overwritten: dict[Path, bytes] = {}
 
-    def folder(self) -> Path:
+    def holding(self, new: Iterable[FileChange] = (), texts: Mapping[str, str] | None = None) -> Path:
+        """The snapshot, but with the new version of the files in `new`, and with `texts` written over it."""
         with self._lock:
             if not self._top.exists():
                 self._create()
+            while self._overwritten:
+                file, content = self._overwritten.popitem()
+                file.write_bytes(content)
+            wanted = list(new)
+            back = [(f.new_path, f.old_path) for f in self._forward if f not in wanted]
+            forward = [(f.old_path, f.new_path) for f in wanted if f not in self._forward]
+            self._replace(back, self._change.before)
+            self._replace(forward, self._change.after)
+            self._forward = wanted
+            for path, text in (texts or {}).items():
+                # A link could lead into the checkout.
+                if (file := self._folder / path).is_file() and file.resolve().is_relative_to(self._top):
+                    self._overwritten[file] = file.read_bytes()
+                    file.write_bytes(text.encode())
         return self._folder
 
-    def bring_forward(self, files: Iterable[FileChange]) -> Path:
-        """Give the copy the new version of `files`. It is no longer the snapshot afterwards."""
-        folder, written = self.folder(), []
-        for file in files:
-            if file.old_path and not (folder / file.old_path).is_dir():
-                (folder / file.old_path).unlink(missing_ok=True)
-            if file.new_path:
-                written.append(str((folder / file.new_path).relative_to(self._top)))
-        self._check_out(self._change.after, "-z", "--stdin", stdin=null_separated(written))
-        return folder
+    def _replace(self, moves: list[tuple[str | None, str | None]], tree: str) -> None:
+        for gone, _ in moves:
+            if gone and not (file := self._folder / gone).is_dir() and self._is_own(file):
+                file.unlink(missing_ok=True)
+        if written := [path for _, path in moves if path]:
+            names = (str((self._folder / path).relative_to(self._top)) for path in written)
+            self._check_out(tree, "-z", "--stdin", stdin=null_separated(names))
+            self._match_line_endings(tree, written)
+
+    def _is_own(self, file: Path) -> bool:
+        return file.parent.resolve().is_relative_to(self._top)
 
     def _create(self) -> None:
         self._folder.mkdir(parents=True)
         self._imitate_repository()
         self._check_out(self._change.before, "--all")
+        self._match_line_endings(self._change.before, self._change.listing(self._change.before))
         root = self._repository.root
         added = {file.new_path for file in self._change.files}
-        for path in (
-            *ignored_paths(self._repository),
-            *oversized_paths(self._repository),
-            *self._submodules(),
-        ):
+        for path in (*ignored_paths(self._repository), *oversized_paths(self._repository)):
             name = path.rstrip("/")
             is_left_out = any(fnmatch(Path(name).name, pattern) for pattern in _LEFT_OUT)
             if not is_left_out and name not in added and root / name != self._repository.home:
@@ -70,28 +87,30 @@ class OldCopy:
             *top, "checkout-index", "--force", f"--prefix={self._top}/", *arguments, stdin=stdin, index=index
         )
 
+    def _match_line_endings(self, tree: str, files: list[str]) -> None:
+        """git may convert line endings as it writes, whatever the checkout's own files have."""
+        if not self._repository.converts_line_endings():
+            return
+        change = self._change
+        differing = {}
+        for path in files:
+            with suppress(OSError):
+                copy, original = self._folder / path, self._repository.root / path
+                if not copy.is_symlink() and copy.stat().st_size != original.stat().st_size:
+                    differing[path] = (copy, copy.read_bytes(), _CRLF in original.read_bytes())
+        stored = [change.read(name, differing) for name in (tree, change.after)]
+        for path, (copy, content, has_crlf) in differing.items():
+            if not any("\r\n" in texts.get(path, "") for texts in stored) and b"\0" not in content:
+                copy.write_bytes(content.replace(_CRLF, b"\n").replace(b"\n", _CRLF if has_crlf else b"\n"))
+
     def _imitate_repository(self) -> None:
         """For tests and tools that ask git about the project. Nothing they do reaches the real one."""
         git = self._top / ".git"
         (git / "objects/info").mkdir(parents=True)
         (git / "refs").mkdir()
-        (git / "objects/info/alternates").write_text(
-            f"{self._repository.objects}\n{self._repository.store}\n"
-        )
+        stores = (*self._repository.object_folders, self._repository.store)
+        (git / "objects/info/alternates").write_text("".join(f"{store}\n" for store in stores))
         (git / "HEAD").write_text(f"{self._repository.head or 'ref: refs/heads/main'}\n")
-
-    def _submodules(self) -> list[str]:
-        declared = self._change.read(self._change.before, [".gitmodules"]).get(".gitmodules", "")
-        pairs = (line.partition("=") for line in declared.splitlines())
-        names = [value.strip() for key, _, value in pairs if key.strip() == "path"]
-        empty = [
-            name
-            for name in names
-            if (self._folder / name).is_dir() and not any((self._folder / name).iterdir())
-        ]
-        for name in empty:
-            (self._folder / name).rmdir()
-        return empty
 
     def _lend(self, original: Path, copy: Path) -> None:
         if os.path.lexists(copy) or not copy.parent.is_dir() or not os.access(original, os.R_OK):

@@ -1,6 +1,7 @@
 """Running a tool so that nothing it starts outlives it."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -13,6 +14,11 @@ from pathlib import Path
 NOT_INSTALLED = "not installed"
 _MARKER = "MOORED_PROCESS"
 _KEPT_BYTES = 64 * 2**20
+_COLOUR = re.compile(rb"\x1b\[[\d;]*m")
+_SEARCHED = 200_000
+_COMPILER_ERROR = re.compile(
+    r"^(error\[|\[ERROR\] \S+:\[\d|\S+:\d+(:\d+)?: error|\S+\(\d+,\d+\): error).*", re.M
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +28,21 @@ class Finished:
     code: int | None
     stdout: str
     stderr: str
+    timeout: float
 
     @property
     def last_words(self) -> str:
         lines = (self.stderr.strip() or self.stdout.strip()).splitlines()
-        errors = [line for line in lines if "error" in line.lower()]
-        return (errors or lines or ["no output"])[-1].strip()[:300]
+        errors = [line for line in lines if "error" in line.lower() and not line.startswith("make")]
+        # A compiler's first complaint says more than the build tool's closing words.
+        complaint = _COMPILER_ERROR.search(f"{self.stderr[:_SEARCHED]}\n{self.stdout[-_SEARCHED:]}")
+        return (complaint[0] if complaint else (errors or lines or ["no output"])[-1]).strip()[:300]
 
-    def failure(self, timeout: float) -> str | None:
+    @property
+    def failure(self) -> str | None:
         """Why the tool had no chance to give a verdict, if so."""
         if self.code is None:
-            return f"timed out after {timeout:g} s"
+            return f"timed out after {self.timeout:g} s"
         if self.code in (126, 127):
             return f"{NOT_INSTALLED} ({self.last_words})"
         if self.code < 0 or self.code - 128 in (signal.SIGABRT, signal.SIGKILL, signal.SIGSEGV):
@@ -43,39 +53,35 @@ class Finished:
 class Processes:
     """The tools of one postflight, which may run on several threads."""
 
-    def __init__(self, timeout: float) -> None:
-        self.timeout = timeout
+    def __init__(self) -> None:
         self._running: dict[str, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
         self._stopped = False
 
-    def run(self, command: str, folder: Path, variables: dict[str, str], stdin: str = "") -> Finished:
+    def run(self, command: str, folder: Path, variables: dict[str, str], timeout: float) -> Finished:
         marker = os.urandom(8).hex()
         # Files, not pipes: a child that holds a pipe open would keep us waiting.
-        with (
-            tempfile.TemporaryFile() as given,
-            tempfile.TemporaryFile() as out,
-            tempfile.TemporaryFile() as err,
-        ):
-            given.write(stdin.encode())
-            given.seek(0)
+        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             with self._lock:
                 if self._stopped:
-                    return Finished(None, "", "")
+                    return Finished(None, "", "", timeout)
                 process = self._running[marker] = subprocess.Popen(
                     command,
                     shell=True,
                     cwd=folder,
                     env=variables | {_MARKER: marker},
-                    stdin=given,
+                    stdin=subprocess.DEVNULL,
                     stdout=out,
                     stderr=err,
                     start_new_session=True,
                 )
-            code = self._wait(process, marker)
+            code = self._wait(process, marker, timeout)
             out.seek(0)
             err.seek(0)
-            return Finished(code, *(f.read(_KEPT_BYTES).decode(errors="replace") for f in (out, err)))
+            stdout, stderr = (
+                _COLOUR.sub(b"", f.read(_KEPT_BYTES)).decode(errors="replace") for f in (out, err)
+            )
+            return Finished(code, stdout, stderr, timeout)
 
     def stop(self) -> None:
         with self._lock:
@@ -83,7 +89,7 @@ class Processes:
             for marker, process in self._running.items():
                 _end_family(process.pid, marker)
 
-    def _wait(self, process: subprocess.Popen[bytes], marker: str) -> int | None:
+    def _wait(self, process: subprocess.Popen[bytes], marker: str, timeout: float) -> int | None:
         expired = threading.Event()
 
         def expire() -> None:
@@ -91,7 +97,7 @@ class Processes:
             _end_family(process.pid, marker)
 
         # `wait(timeout)` polls, which would add up to 50 ms to every tool.
-        timer = threading.Timer(min(self.timeout, threading.TIMEOUT_MAX), expire)
+        timer = threading.Timer(min(timeout, threading.TIMEOUT_MAX), expire)
         timer.start()
         try:
             code = process.wait()

@@ -1,6 +1,8 @@
 """What tools report, in one shape for all of them."""
 
-from dataclasses import asdict, dataclass, field
+import posixpath
+import re
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 PASSED, FAILED, SKIPPED, FLAKY = "passed", "failed", "skipped", "flaky"
@@ -8,6 +10,25 @@ PASSED, FAILED, SKIPPED, FLAKY = "passed", "failed", "skipped", "flaky"
 UNRUN = "unrun"
 # The `error` of a test during which the process ended, and of a file that could not be loaded.
 EXITED, UNCOLLECTED = "exited", "uncollected"
+
+
+def joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def function_of(test: str) -> str:
+    """A test's name without the parameters of the case."""
+    file, separator, name = test.partition("::")
+    return file + separator + re.sub(r"\[.*\]$", "", name, flags=re.S)
+
+
+def add_case(results: "dict[str, CaseResult]", name: str, result: "CaseResult") -> None:
+    """Tests that share a name become cases of one test."""
+    test, repeats = name, 1
+    while test in results:
+        repeats += 1
+        test = f"{name}[{repeats}]"
+    results[test] = result
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +52,25 @@ class SuiteRun:
     missing: str | None = None
     broken: str | None = None
     seconds: float = 0.0
+    # By `file:line`, the tests that ran it, if that was asked for. An empty name stands for an import.
+    reached_by: dict[str, list[str]] = field(default_factory=dict)
+
+    def within(self, folder: str) -> Self:
+        """The same, with names and paths that start at the root and not at `folder`."""
+        if not folder:
+            return self
+        return replace(
+            self,
+            results={
+                folder if test in ("", ".") else f"{folder}/{test}": replace(
+                    result, file=result.file and joined(folder, result.file)
+                )
+                for test, result in self.results.items()
+            },
+            measured=self.measured and {joined(folder, path): lines for path, lines in self.measured.items()},
+            covered={joined(folder, path): lines for path, lines in self.covered.items()},
+            reached_by={joined(folder, place): tests for place, tests in self.reached_by.items()},
+        )
 
     def having(self, status: str) -> list[str]:
         return [test for test, result in self.results.items() if result.status == status]
@@ -55,6 +95,8 @@ class Diagnostic:
     message: str
     # The line's text, by which a diagnostic is recognised after the code has moved.
     source: str = ""
+    # The tool itself calls it a warning, and would not fail on it.
+    is_minor: bool = False
 
 
 @dataclass(frozen=True, slots=True)

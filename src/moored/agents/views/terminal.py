@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from moored.agents.results import HistoryResult, InitResult, NoteResult, PreflightResult
+from moored.agents.acceptance import FORM, standing
+from moored.agents.problems import ERROR
+from moored.agents.results import HistoryResult, InitResult, NoteResult, PreflightResult, StatusResult
 from moored.ledger.agent_documents import PostflightResult
 from moored.pages.plain import printable
 from moored.plural import counted
@@ -66,19 +68,71 @@ def init_text(result: InitResult) -> str:
     )
 
 
-def _problems(result: PostflightResult) -> Iterator[str]:
-    problems = result["problems"]
-    if problems:
-        yield f"{counted(len(problems), 'problem')}:"
-    else:
-        yield "No problems." if result["passed"] else "No problems found, but a check gave no verdict."
-    yield from (f"  {problem['kind']}: {problem['detail']}" for problem in problems[:SHOWN])
-    if problems[SHOWN:]:
-        yield f"  and {len(problems) - SHOWN} more (--json lists them all)"
+def status_text(result: StatusResult) -> str:
+    words = {True: "yes", False: "no", None: "unknown"}
+    lines, absent = [f"{'agent':<8} {'event':<19} installed  trusted  last fired (UTC)"], []
+    notes: list[str] = []
+    for agent in result["agents"]:
+        name, hooks = agent["agent"], agent["hooks"]
+        notes += [f"{name}: {agent['advice']}"] if agent["advice"] else []
+        if not any(hook["installed"] or hook["last_fired"] for hook in hooks):
+            absent.append(name)
+            continue
+        lines += [
+            f"{name:<8} {hook['event']:<19} {words[hook['installed']]:<10} "
+            f"{words[hook['trusted']] if hook['installed'] else '-':<8} "
+            f"{(hook['last_fired'] or 'never')[:16].replace('T', ' ')}"
+            for hook in hooks
+        ]
+        if agent["last_warning"]:
+            shown = agent["last_warning"].removeprefix("moored:").strip().split("\n")
+            notes += [f"{name}: the last warning was:", *(f"  {line}" for line in shown)]
+    if absent:
+        notes.append(f"Not installed for {', '.join(absent)}. Add one with `moored hooks install AGENT`.")
+    return "\n\n".join(filter(None, (_joined(lines) if lines[1:] else "", _joined(notes))))
+
+
+def headline(result: PostflightResult) -> str:
+    left = standing(result["problems"], result["allowed_kinds"])
+    errors, accepted = (
+        sum(problem["severity"] == ERROR for problem in left),
+        len(result["problems"]) - len(left),
+    )
+    parts = [
+        *([counted(errors, "error")] if errors else []),
+        *([counted(len(left) - errors, "warning")] if len(left) > errors else []),
+        *([f"{accepted} accepted"] if accepted else []),
+    ]
+    found = ", ".join(parts) or ("No problems" if result["is_complete"] else "No problems found")
+    return found if result["is_complete"] else f"{found}, {'and' if parts else 'but'} a check gave no verdict"
+
+
+def totals(result: PostflightResult) -> Iterator[str]:
     if tests := result["tests"]:
         yield f"Tests: {tests['passed']} passed, {tests['failed']} failed, {tests['skipped']} skipped."
-        yield from (f"  failing before the work too: {test}" for test in tests["old_failures"][:SHOWN])
-        yield from (f"  fixed: {test}" for test in tests["fixed"][:SHOWN])
+    if (mutants := result["mutants"]) and mutants["tried"]:
+        yield f"Mutants: {mutants['tried'] - mutants['survived']} of {mutants['tried']} noticed by a test."
+    if others := len(result["checks_not_affected"]):
+        yield f"Not run, as the change cannot affect them: {counted(others, 'other suite')}."
+
+
+def _problems(result: PostflightResult) -> Iterator[str]:
+    problems = result["problems"]
+    yield headline(result) + (":" if problems else ".")
+    for problem in problems[:SHOWN]:
+        yield f"  {problem['severity']:<7} [{problem['id']}] {problem['kind']}: {problem['detail']}"
+        if problem["accepted"] or problem["kind"] in result["allowed_kinds"]:
+            yield f"          accepted: {problem['accepted'] or 'its kind is allowed in the settings'}"
+    if problems[SHOWN:]:
+        yield f"  and {len(problems) - SHOWN} more (--json lists them all)"
+    if result["base"]["ref"] and any(
+        p["severity"] == ERROR for p in standing(problems, result["allowed_kinds"])
+    ):
+        yield f"To accept one, add the trailer `{FORM}` to a commit on this branch."
+    yield from totals(result)
+    if tests := result["tests"]:
+        yield from (f"Failing before the work too: {test}" for test in tests["old_failures"][:SHOWN])
+        yield from (f"Fixed: {test}" for test in tests["fixed"][:SHOWN])
 
 
 def _calibration(result: PostflightResult) -> Iterator[str]:

@@ -10,10 +10,10 @@ from moored.agents.languages.python.assertions import Function, literals_in, par
 from moored.agents.languages.python.outline import definitions, without_docstring
 
 
-def add_definitions(inventory: Inventory, text: str) -> None:
+def add_definitions(inventory: Inventory, path: str, text: str) -> None:
     module = parse(text)
     if module is None:
-        add_definitions_by_pattern(inventory, text)
+        add_definitions_by_pattern(inventory, path, text)
     else:
         _add_block(inventory, module.body)
         inventory.options.update(option for node in ast.walk(module) for option in _options(node))

@@ -2,8 +2,9 @@
 
 import ast
 import io
+import re
 import tokenize
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -11,22 +12,59 @@ from importlib.util import find_spec
 from moored.agents import paths
 from moored.agents.change import Change, FileChange
 from moored.agents.configuration import find_options
-from moored.agents.languages.language import Language, Outliner, UnavailableError, is_new_test_module
+from moored.agents.languages.language import (
+    Language,
+    LintTool,
+    Outliner,
+    Package,
+    SuiteTool,
+    UnavailableError,
+    is_new_test_module,
+)
 from moored.agents.languages.python.assertions import parse
 from moored.agents.languages.python.definitions import add_definitions
+from moored.agents.languages.python.linters import linter_tool
+from moored.agents.languages.python.mutants import mutants
 from moored.agents.languages.python.outline import only_adds, outline_python
+from moored.agents.languages.python.pytest_runs import run_pytest
+from moored.agents.languages.python.shortcuts import shortcuts
 from moored.agents.languages.python.statements import changed_statements
-from moored.agents.settings import Check
+from moored.agents.settings import LINT, TESTS, TYPES, Check
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "requirements.txt", "Pipfile")
+
+_TOOLS: dict[str, SuiteTool | LintTool] = {
+    "pytest": SuiteTool("python -m pytest", run_pytest, selects_tests=True),
+    "ruff": linter_tool("ruff", LINT, "ruff check"),
+    "pylint": linter_tool("pylint", LINT, "pylint"),
+    "mypy": linter_tool("mypy", TYPES, "mypy"),
+    "pyright": linter_tool("pyright", TYPES, "pyright"),
+}
 
 
-def _detect_checks(
-    files: list[str], texts: Mapping[str, str], is_installed: Callable[[str], bool]
-) -> list[Check]:
-    names = ["pytest"] if any(map(paths.is_test_module, files)) or find_options("pytest", texts) else []
-    for choices in (("ruff", "pylint"), ("mypy", "pyright")) if files else ():
-        configured = [name for name in choices if find_options(name, texts)]
-        names += configured or [next(filter(is_installed, choices), choices[0])]
-    return list(map(Check.built_in, names))
+def _detect_checks(package: Package) -> list[Check]:
+    has_tests = any(map(paths.is_test_module, package.files))
+    # A workspace's root may configure pytest for its members, and hold no code itself.
+    is_configured = find_options("pytest", package.texts) and package.files
+    checks = [Check("pytest", TESTS, _TOOLS["pytest"].command)] if has_tests or is_configured else []
+    for choices in (("ruff", "pylint"), ("mypy", "pyright")):
+        used = [name for name in choices if find_options(name, package.texts)]
+        if not package.folder:  # the root's checkers also read the packages that configure none
+            used = used or [name for name in choices if re.search(rf"\b{name}\b", package.automation)]
+        guessed = [] if used or package.folder else list(filter(package.is_installed, choices))[:1]
+        checks += [
+            Check(name, _TOOLS[name].kind, _TOOLS[name].command, advisory=not used)
+            for name in used or guessed
+        ]
+    return checks
+
+
+def _package_names(package: Package) -> set[str]:
+    """Its name as a distribution, and those under which it is imported."""
+    manifests = "\n".join(package.texts.get(name, "") for name in _MANIFESTS)
+    declared = re.findall(r"""^\s*name\s*=\s*["']?([\w.-]+)""", manifests, re.M)[:1]
+    sources = (file.removeprefix("src/") for file in package.files if paths.is_source(file))
+    return {*declared, *(file.partition("/")[0].removesuffix(".py") for file in sources)}
 
 
 def _outliner(change: Change, tree: str) -> Outliner:
@@ -70,11 +108,18 @@ def _complexity(file: FileChange, text: str) -> Iterator[tuple[int, str]]:
 
 LANGUAGE = Language(
     "Python",
+    manifests=_MANIFESTS,
     detect_checks=_detect_checks,
+    package_names=_package_names,
+    tools=_TOOLS,
+    commands=r"pytest|python|\b(tox|nox|ruff|pylint|flake8|mypy|pyright)\b",
+    detected_commands=r"\b(pytest|unittest|tox|nox|coverage|ruff|pylint|mypy|pyright)\b",
     outliner=_outliner,
     only_adds_tests=_only_adds_tests,
     add_definitions=add_definitions,
     comments=_comments,
     changed_statements=changed_statements,
+    shortcuts=shortcuts,
+    mutants=mutants,
     complexity=_complexity,
 )

@@ -20,6 +20,7 @@ from moored.agents.languages.python.assertions import (
 HelperModules = Callable[[str], ast.Module | None]
 _NOT_UNDER_TEST = {*dir(builtins), "approx", "raises", "parametrize", "param", "fixture", "subTest"}
 _SET_UP = ("setUp", "setUpClass", "setup_method", "setup_class")
+_LETTING_OFF = {"skip", "skipTest", "xfail"}
 _PATCHERS = ("patch", "setattr", "object")
 
 
@@ -129,7 +130,23 @@ def _outline(file: str, name: str, test: Function, scope: dict[str, ast.stmt]) -
         calls=frozenset(calls),
         literals=frozenset().union(*map(literals_in, parts)),
         escapes=frozenset(_escapes(test, calls)),
+        exemptions=frozenset(_exemptions(test, scope)),
     )
+
+
+def _exemptions(test: Function, scope: dict[str, ast.stmt]) -> Iterator[str]:
+    return (
+        case for _, listed in _exempting(test) for case in literals_in(scope.get(name_of(listed), listed))
+    )
+
+
+def _exempting(test: Function) -> Iterator[tuple[list[ast.stmt], ast.expr]]:
+    """Each `if case in LISTED:` that leaves before the test's usual checks, as its body and the list."""
+    for branch in ast.walk(test):
+        match branch:
+            case ast.If(test=ast.Compare(ops=[ast.In()], comparators=[listed]), body=[*_, last]):
+                if isinstance(last, ast.Continue | ast.Return) or names_in(last) & _LETTING_OFF:
+                    yield branch.body, listed
 
 
 def _with_dependencies(test: Function, scope: dict[str, ast.stmt]) -> list[ast.stmt]:
@@ -145,7 +162,8 @@ def _assertions(function: Function, scope: dict[str, ast.stmt], seen: set[str]) 
         for node in ast.walk(function)
         if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
     }
-    for node in live_nodes(function.body, names_in(function)):
+    aside = {node for body, _ in _exempting(function) for statement in body for node in ast.walk(statement)}
+    for node in (node for node in live_nodes(function.body, names_in(function)) if node not in aside):
         helper = scope.get(name_of(node)) if isinstance(node, ast.Call) else None
         if isinstance(helper, Function):
             if helper.name not in seen:

@@ -42,7 +42,8 @@ def _is_exempt(node: ast.stmt) -> bool:
             _NEVER_UNDER_TEST.fullmatch(ast.unparse(node.test))
         )
     if isinstance(node, Function | ast.ClassDef):
-        return any(name_of(decorator) in _COMPILERS for decorator in node.decorator_list)
+        is_signature = node.body[0].lineno == node.lineno and _is_exempt(node.body[0])
+        return is_signature or any(name_of(decorator) in _COMPILERS for decorator in node.decorator_list)
     if isinstance(node, ast.Raise):
         return node.exc is not None and name_of(node.exc) == "NotImplementedError"
     if isinstance(node, ast.ImportFrom):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import json
 import os
 from collections.abc import Generator
@@ -12,12 +13,14 @@ from typing import Any
 import pytest
 from _pytest.assertion import rewrite
 
-EVENTS = os.open(json.loads(os.environ["MOORED_RUN"])["events"], os.O_WRONLY | os.O_APPEND)
+RUN = json.loads(os.environ["MOORED_RUN"])
+EVENTS = os.open(RUN["events"], os.O_WRONLY | os.O_APPEND)
+HITS = getattr(builtins, "__moored_ran__", None)
 
 
 def bypass_bytecode_cache() -> None:
     """pytest trusts its cache when a test file has the same size and second as before."""
-    folder = json.loads(os.environ["MOORED_RUN"])["folder"]
+    folder = RUN["folder"]
 
     def outside_project(function: Any) -> Any:
         def call(*arguments: Any) -> Any:
@@ -61,6 +64,8 @@ def pytest_collection_finish() -> None:
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_setup(item: Any) -> Generator[None, Any, None]:
     record("started", item.nodeid)
+    if RUN["by_test"] and HITS is not None:
+        HITS.begin(item.nodeid.partition("[")[0])
     yield
 
 

@@ -32,10 +32,11 @@ def is_within(path: str, folder: str) -> bool:
 def relocated(path: str) -> str:
     """Where a path in the checkout is in the copy under test."""
     real = realpath(path)
-    if not is_within(real, RUN["checkout"]) or is_within(real, RUN["folder"]):
+    checkout = next((folder for folder in RUN["checkouts"] if is_within(real, folder)), None)
+    if checkout is None or is_within(real, RUN["folder"]):
         return path
-    in_own_python = is_within(sys.prefix, RUN["checkout"]) and is_within(real, sys.prefix)
-    return path if in_own_python else str(RUN["folder"] + real[len(RUN["checkout"]) :])
+    in_own_python = is_within(sys.prefix, checkout) and is_within(real, sys.prefix)
+    return path if in_own_python else str(RUN["folder"] + real[len(checkout) :])
 
 
 class CopyFinder:
@@ -58,6 +59,13 @@ class CopyFinder:
 class Hits(dict):  # type: ignore[type-arg]
     """Writes each line down when it first runs, so that a killed or forked process loses nothing."""
 
+    test = ""
+
+    def begin(self, test: str) -> None:
+        """From now on, lines count for this test."""
+        self.clear()
+        self.test = test
+
     def __missing__(
         self, key: str, calls: Any = (os.open, os.write, os.close, os.O_WRONLY | os.O_APPEND)
     ) -> None:
@@ -68,7 +76,7 @@ class Hits(dict):  # type: ignore[type-arg]
             descriptor = open_file(RUN["hits"], flags)
         except OSError:
             return
-        write(descriptor, key.encode("utf-8", "surrogateescape") + b"\n")
+        write(descriptor, f"{key}\t{self.test}\n".encode("utf-8", "surrogateescape"))
         close(descriptor)
 
 
@@ -147,7 +155,7 @@ def trace_unprobed_code() -> None:
 
 
 def prepare() -> None:
-    if RUN["folder"] != RUN["checkout"]:
+    if [RUN["folder"]] != RUN["checkouts"]:
         own = __file__.rpartition(os.sep)[0]
         sys.path[:] = [entry if entry in ("", own) else relocated(entry) for entry in sys.path]
         sys.meta_path.insert(0, CopyFinder())

@@ -2,12 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from moored.agents.configuration import find_options, texts_on_disk
+from moored.agents.languages.language import SuiteScope
 from moored.agents.settings import Check
 from moored.agents.tools.context import ToolContext, without_folder
 from moored.agents.tools.results import (
@@ -22,26 +24,17 @@ from moored.agents.tools.results import (
 )
 
 
-def run_pytest(
-    context: ToolContext, check: Check, folder: Path, files: Sequence[str], watch: dict[str, list[int]]
-) -> SuiteRun:
-    """Run `files`, or the whole suite, noting which of the `watch` lines run."""
-    scratch = context.new_folder()
+def run_pytest(context: ToolContext, check: Check, scope: SuiteScope) -> SuiteRun:
+    folder, watch, scratch = context.folder, scope.watch, context.new_folder()
     events, hits = scratch / "events", scratch / "hits"
     events.touch()
     hits.touch()
     real_paths = {str((folder / path).resolve()): path for path in watch}
     if watch:
         (scratch / "watch").write_text(json.dumps({real: watch[path] for real, path in real_paths.items()}))
-    arguments = [
-        *("-p", "moored_pytest", "-o", f"cache_dir={scratch / 'cache'}", f"--rootdir={folder}"),
-        *("--continue-on-collection-errors", "--maxfail=0", "--tb=line", "-q"),
-        *(f"./{path}" for path in files),
-    ]
     done = context.run(
         check.command,
-        folder,
-        arguments,
+        _arguments(context, check, scope, scratch),
         {
             "COVERAGE_FILE": str(scratch / "coverage"),
             "HYPOTHESIS_STORAGE_DIRECTORY": str(scratch / "hypothesis"),
@@ -49,10 +42,11 @@ def run_pytest(
         events=str(events),
         hits=str(hits),
         watch=str(scratch / "watch"),
+        by_test=scope.by_test,
     )
     log = list(_events(events, folder))
     results = _results(log)
-    failure = done.failure(context.processes.timeout)
+    failure = done.failure
     if done.code is None:
         hanging = [test for test, result in results.items() if result.error == EXITED]
         finished = {t: r for t, r in results.items() if r.status != UNRUN and t not in hanging}
@@ -62,10 +56,22 @@ def run_pytest(
             failure = f"not installed for {context.environment.python}"
         reason = f"pytest ended with code {done.code} before it had collected the tests ({done.last_words})"
         return SuiteRun(missing=failure) if failure else SuiteRun(broken=without_folder(folder, reason))
-    covered = _covered(hits, real_paths)
+    covered, reached_by = _covered(hits, real_paths)
     # Line 0 marks a file that could not be measured, because another tracer was at work.
     measured = {path: lines for path, lines in watch.items() if 0 not in covered.get(path, ())}
-    return SuiteRun(results, measured, covered)
+    return SuiteRun(results, measured, covered, reached_by=reached_by if scope.by_test else {})
+
+
+def _arguments(context: ToolContext, check: Check, scope: SuiteScope, scratch: Path) -> list[str]:
+    only = scope.only
+    if check.folder and not only and not find_options("pytest", texts_on_disk(context.folder)):
+        only = [""]  # or it would look for the `testpaths` of a folder above
+    return [
+        *("-p", "moored_pytest", "-o", f"cache_dir={scratch / 'cache'}", f"--rootdir={context.folder}"),
+        *("--continue-on-collection-errors", f"--maxfail={int(scope.stop_early)}", "--tb=line", "-q"),
+        *(f"--ignore={context.tree / folder}" for folder in check.nested),
+        *(f"./{path}" for path in only),
+    ]
 
 
 def _events(path: Path, folder: Path) -> Iterator[dict[str, Any]]:
@@ -112,10 +118,13 @@ def _after_phase(known: CaseResult, event: dict[str, Any]) -> CaseResult:
     return replace(known, status=status, error=event["error"], message=event["message"])
 
 
-def _covered(hits: Path, real_paths: dict[str, str]) -> dict[str, list[int]]:
+def _covered(hits: Path, real_paths: dict[str, str]) -> tuple[dict[str, list[int]], dict[str, list[str]]]:
     covered: dict[str, set[int]] = {}
-    for entry in os.fsdecode(hits.read_bytes()).splitlines():
-        line, _, real = entry.partition(" ")
+    reached_by: dict[str, list[str]] = {}
+    for entry in sorted(set(os.fsdecode(hits.read_bytes()).splitlines())):
+        place, _, test = entry.rpartition("\t")
+        line, _, real = place.partition(" ")
         if real in real_paths:
             covered.setdefault(real_paths[real], set()).add(int(line))
-    return {path: sorted(lines) for path, lines in covered.items()}
+            reached_by.setdefault(f"{real_paths[real]}:{line}", []).append(test)
+    return {path: sorted(lines) for path, lines in covered.items()}, reached_by
