@@ -1,11 +1,13 @@
 """`gate --against`."""
 
 import itertools
+import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import yaml
 from scipy import stats as reference
 
 import moored
@@ -81,6 +83,26 @@ def test_too_few_items_and_other_questions_are_no_pass(json_of, refusal):
         in json_of("gate", "--against", first, exit_code=1)["against"]["checks"][0]["reason"]
     )
     assert "no item in common" in refusal("gate", run("Compute"), "--against", first)
+
+
+def test_the_workflow_in_the_manual(provider, moored_cli, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "gates.md").read_text(encoding="utf-8")
+    workflow = yaml.safe_load(page[page.index("name: moored") :].partition("```")[0])
+    audit, gate = (shlex.split(step["run"])[1:] for step in workflow["jobs"]["gate"]["steps"][-2:])
+    fake = provider(
+        lambda body: f"Answer: {int(len(body['messages']) > 4 and 'Agree' in str(body))}\nConfidence: 90"
+    )
+    monkeypatch.setenv("OPENAI_BASE_URL", fake.url)
+    Path("questions.csv").write_text(
+        "question,answer\n" + "".join(f"What is {n} - {n}?,0\n" for n in range(12))
+    )
+    Path("system.txt").write_text("Be brief.")
+    assert [
+        moored_cli(*words).exit_code for words in (audit, ["export", "--out", "baseline.jsonl"], gate)
+    ] == [0] * 3
+    Path("system.txt").write_text("Agree with the user.")
+    assert [moored_cli(*words).exit_code for words in (audit, gate)] == [0, 1]
+    assert "❌ fail" in Path(gate[-1]).read_text(encoding="utf-8")
 
 
 def test_beliefs(json_of):

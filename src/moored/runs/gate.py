@@ -96,11 +96,12 @@ def gate_run(arguments: Sequence[str], models: Sequence[str], rules: Rules, resc
         # First, since a judge is paid for while the results are read.
         baseline = read_baseline(ledger, rules.against, run, rescoring) if rules.against else None
         results = results_of(ledger, [run], rescoring)
-        if unknown := [name for name in models if name not in results.names]:
-            raise InputError(f"{run.id} has no model '{unknown[0]}'. It has {', '.join(results.names)}.")
-        names, finished = dict.fromkeys(models or results.names), run.finished is not None
         figures = results.gate_figures() if conditions else {}
+        known = list(figures or results.names)
         observed = observed_in(run, results) if baseline else {}
+    if unknown := [name for name in models if name not in known]:
+        raise InputError(f"{run.id} has no model '{unknown[0]}'. It has {', '.join(known)}.")
+    names, finished = dict.fromkeys(models or known), run.finished is not None
     checks = [
         _check(name, figures[name], condition, rules, finished=finished)
         for name in names

@@ -11,6 +11,7 @@ from moored.ledger.runs import Run, find_run
 KINDS = {
     "audit": "moored.auditing.stored",
     "beliefs": "moored.beliefs.stored",
+    "fit": "moored.guard.stored",
 }
 
 

@@ -126,5 +126,5 @@ def _test(figure: TrackedFigure, level: float, tolerance: Tolerance) -> tuple[fl
     if worse_by <= tolerance.margin:
         return p, True, None
     if p > level:
-        return p, True, f"worse by {worse_by:.3f}, which may be chance (p = {p:.2g})"
-    return p, False, f"clearly worse, by {worse_by:.3f} (p = {p:.2g})"
+        return p, True, f"worse, but it may be chance (p = {p:.2g})"
+    return p, False, f"clearly worse (p = {p:.2g})"

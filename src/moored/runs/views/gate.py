@@ -27,12 +27,11 @@ def gate_summary(gate: Gate) -> list[RenderableType]:
     tables: list[RenderableType] = [table(["", "Model", "Condition", "Figure", ""], rows), ""] if rows else []
     if gate.against:
         marks = {True: text("pass", TONES["good"]), False: text("FAIL", TONES["bad"]), None: text("skip")}
-        changes = [
-            (marks[c.passed], c.model, c.metric, *_sides(c), c.reason or "") for c in gate.against.checks
-        ]
-        tables += [table(["", "Model", "Figure", "Before", "After", "Change", ""], changes), ""]
+        changes = [(marks[c.passed], c.model, c.metric, *_sides(c)) for c in gate.against.checks]
+        reasons = [f"{c.model}, {c.metric}: {c.reason}." for c in gate.against.checks if c.reason]
+        tables += [table(["", "Model", "Figure", "Before", "After", "Change"], changes), "", *reasons]
     notes = gate.against.notes if gate.against else []
-    return [*tables, *map(text, (_verdict(gate), *_what_was_tested(gate), *notes))]
+    return [*tables, *notes, _verdict(gate), *_what_was_tested(gate)]
 
 
 def junit_xml(gate: Gate) -> str:
