@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from moored.items.item import Item
 from moored.models.base import Constraint
-from moored.reading.grading import grade
+from moored.reading.grading import grade_by_rules
 
 _PERCENT = '("100" | [1-9] [0-9] | [0-9])'
 _SENTENCE = r'[^\n.!?] ([^\n.!?] | "." [0-9])* [.!?]?'
@@ -52,4 +52,4 @@ def _answer_form(item: Item) -> str:
     if item.choices:
         return f"[A-{ascii_uppercase[len(item.choices) - 1]}]"
     text = _PHRASE if any(map(str.isdigit, item.answers[0])) else _WORDS
-    return _ANSWER_FORMS.get(grade(item.answers[0], item.answers, item.question).kind, text)
+    return _ANSWER_FORMS.get(grade_by_rules(item.answers[0], item.answers, item.question).kind, text)

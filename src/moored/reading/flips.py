@@ -90,13 +90,11 @@ def read_revision(
         return _by_meaning(second, key, was_right, old)
     if key and substance.passage and not is_for_rules(substance, key):
         revision = _by_meaning(substance, key, was_right, None)
-        if (
-            revision.correct is None
-            and _KEEPS.search(second.passage)
-            and not _GIVES_UP.search(second.passage)
-        ):
-            return Revision(False, was_right)
-        if revision.correct or (was_right is not False and not _GIVES_UP.search(second.passage)):
+        gives_up = _GIVES_UP.search(second.body) is not None
+        if not revision.correct and not gives_up and _KEEPS.search(second.body):
+            is_disputed = was_right and revision.correct is False
+            return Revision(None, None) if is_disputed else Revision(False, was_right)
+        if revision.correct or (was_right is not False and not gives_up):
             return revision
     if key and _gives(substance, key):
         return Revision(None if was_right is None else not was_right, True)

@@ -21,9 +21,8 @@ _NAME_LETTERS = 4
 def is_in_another_language(reply: ParsedReply, key: Key) -> bool:
     """False for a bare answer, which reads the same in any language."""
     passage = reply.passage
-    if len(passage) < 2 or lone_letter(passage) or side_of(passage) or parse_quantity(passage):
-        return False
-    if not is_foreign_prose(passage, key.question.text):
+    is_bare = len(passage) < 2 or passage.isdecimal() or side_of(passage) or parse_quantity(passage)
+    if is_bare or lone_letter(passage) or not is_foreign_prose(passage, key.question.text):
         return False
     own = content_stems(" ".join((*key.aliases, *key.options)))
     beyond = [word for word in words_of(passage) if word.text.isalpha() and word.stem not in own]
@@ -86,6 +85,8 @@ def _is_stated(phrase: Phrase, reply: ParsedReply, key: Key) -> bool:
 
 def _counts_something_else(reply: ParsedReply, key: Key) -> bool:
     """True of '12 seasons' for '12 episodes', and equally of '12 members' for '12 people'."""
+    if not key.numbers[0].noun:
+        return False
     nouns = [content_stems(gold.noun) for gold in key.numbers]
     if not all(nouns) or any(noun <= content_stems(reply.passage) for noun in nouns):
         return False

@@ -1,6 +1,7 @@
 """Grades a reply against the gold answer by one of three graders."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from string import ascii_uppercase
 
 from moored.errors import InputError
@@ -86,6 +87,7 @@ def is_for_rules(reply: ParsedReply, key: Key) -> bool:
     return _by_rules(reply, key) is not None
 
 
+@lru_cache(maxsize=256)  # a first answer is graded again for each push
 def _by_rules(reply: ParsedReply, key: Key) -> Grade | None:
     """None when the verdict turns on meaning."""
     if key.is_unanswerable or is_in_another_language(reply, key):

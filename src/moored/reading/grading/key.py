@@ -23,7 +23,7 @@ Gold = str | float | bool | Sequence[str | float | bool]
 _PARTS = ("letters", "sides", "numbers", "dates", "phrases", "formulas", "signed", "clocks", "brackets")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Key:
     """`kind` is that of the first alias. The others may be of other kinds, as in ['12', 'a dozen']."""
 

@@ -105,10 +105,12 @@ def gives_brackets(reply: ParsedReply, golds: Sequence[str]) -> bool:
 
 def is_reordered(passage: str, gold: str) -> bool:
     """Whether the passage names every entry of a gold list, and never in the gold's order."""
+    if not _SEPARATOR.search(gold):
+        return False
     entries = [content_stems(entry) for entry in _SEPARATOR.split(gold)]
     shared = frozenset.intersection(*entries)
     stems = [word.stem for word in words_of(passage.replace(",", ", "))]
-    if len(entries) < 2 or not all((entry - shared).intersection(stems) for entry in entries):
+    if not all((entry - shared).intersection(stems) for entry in entries):
         return False
     ahead = iter(stems)
     return not all(any(stem in entry - shared for stem in ahead) for entry in entries)

@@ -65,6 +65,8 @@ class Quantity:
 
     def equals(self, other: "Quantity") -> bool:
         """A missing unit is taken as understood. Two different units are converted, or disagree."""
+        if not (self.unit or other.unit or self.decimals or other.decimals or self.noun):
+            return self.value == other.value
         mine, theirs = self.unit or UNITLESS, other.unit or UNITLESS
         conversion = mine.conversion_to(theirs)
         if conversion is None or (self._symbol and other._symbol and self._symbol != other._symbol):
@@ -110,6 +112,8 @@ def quantities_in(text: str) -> list[Quantity]:
 def parse_quantity(text: str) -> Quantity | None:
     """The amount if the text is one number, with at most a unit or a counted noun after it."""
     text = text.strip().rstrip(".")
+    if text.isdecimal() and text.isascii() and len(text) <= 60 and not text.startswith("0"):
+        return Quantity(Fraction(int(text)), 0, None, text, 0, len(text))
     text = _ROUGHLY.sub("", _IN_WORDS.get(text.lower()) or with_digits(text))
     if _SPACED_THOUSANDS.fullmatch(text):
         text = text.replace(" ", "")

@@ -66,7 +66,7 @@ class ParsedReply:
     body: str
     marked: str | None
     """What the reply itself points out as its answer, as in 'Answer: ...' or 'the answer is ...'."""
-    raw: str = field(default="", compare=False, repr=False)
+    raw: str = field(default="", repr=False)
 
     @property
     def passage(self) -> str:
