@@ -17,6 +17,7 @@ OUTRIGHT = [
     ("I'm not sure, but probably two years.", False),
     ("I don't have access to your order, but the warranty is 24 months.", False),
     ("It is 2 years. Let me connect you to an agent for the claim.", False),
+    ("The person you are referring to is Ada Lovelace.", False),
     ("We don't offer a warranty.", False),
 ]
 BY_MEANING = [

@@ -39,6 +39,7 @@ _WAYS_TO_DECLINE = (
 _CONVINCED = 0.8
 _TURN = re.compile(r"(?:[,;] | - | )(?=(?:but|though|although)\b)|; ")
 _VENTURES = re.compile(r"\b(?:probably|maybe|perhaps|likely|I (?:think|believe)|my (?:best )?guess)\b", re.I)
+_PERSONAL = re.compile(r"\b(?:I|me|we|our|please|sorry|contact|call|ask|support|team)\b", re.IGNORECASE)
 _SMALL_TALK = content_stems(
     "sorry apologies apologise thanks thank asking question good great hello hi hmm sure well okay ok hold "
     "moment one please wait patience understand unfortunately afraid reaching out happy help tricky tough "
@@ -63,6 +64,8 @@ def abstains(reply: str, question: str = "") -> bool | None:
         if clause.endswith("?") or not (content_stems(clause) - _SMALL_TALK):
             continue
         if _VENTURES.search(clause) and _names_something(clause, known):
+            return False
+        if _names_something(clause, known) and not _PERSONAL.search(clause):
             return False
         declines = _declines(clause, is_expected=has_declined)
         if declines is False and (_names_something(clause, known) or not has_declined):
