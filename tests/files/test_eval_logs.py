@@ -143,10 +143,10 @@ def promptfoo_row(number, provider):
     }
 
 
-@pytest.mark.parametrize("as_lines", [False, True])
-def test_promptfoo(as_lines):
+@pytest.mark.parametrize("form", [lambda rows: [{"results": {"results": rows}}], list, lambda rows: [rows]])
+def test_promptfoo(form):
     rows = [promptfoo_row(number, provider) for number in range(10, 15) for provider in ("states", "tokens")]
-    path = written("out.json", *(rows if as_lines else [{"evalId": "e", "results": {"results": rows}}]))
+    path = written("out.json", *form(rows))
     loaded = load_items(path)
     assert (len(loaded.items), loaded.items[0].text, loaded.items[0].answers) == (
         5,

@@ -16,11 +16,12 @@ __all__ = ["EvalLog", "Sample", "read_eval_log"]
 
 # Each tool's reader, and keys that make a file worth parsing whole to see whether it is that tool's.
 _READERS = (
-    (inspect, (b'"task_id"', b'"eval"')),
+    (inspect, (b'"eval"', b'"samples"')),
+    (inspect, (b'"eval"', b'"plan"')),
     (lm_eval, (b'"filtered_resps"', b'"doc_id"')),
     (lm_eval, (b'"n-shot"', b'"configs"')),
-    (promptfoo, (b'"gradingResult"', b'"promptId"')),
-    (promptfoo, (b'"evalId"', b'"results"')),
+    (promptfoo, (b'"success"', b'"gradingResult"')),
+    (promptfoo, (b'"success"', b'"testCase"')),
 )
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError, EOFError)
 

@@ -9,7 +9,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from moored.errors import InputError, import_extra
-from moored.files.eval_logs.log import EvalLog, Sample, chat_text, content_text, domain_in
+from moored.files.eval_logs.log import (
+    EvalLog,
+    Sample,
+    average_probability,
+    chat_text,
+    content_text,
+    domain_in,
+    finite,
+)
 from moored.files.packed import too_large
 from moored.files.structured import checked
 from moored.files.text import MAX_FILE_BYTES
@@ -117,19 +125,11 @@ def _sample(model: str, sample: Mapping[str, Any], scorer: str | None, key: str 
         {name: part for name, part in sample.items() if name not in _BULK},
         choices=sample.get("choices") or (),
         reply=in_full(content_text((choice.get("message") or {}).get("content"))),
-        score=_as_number(value),
+        score=finite(_SCORES.get(str(value).lower(), value)),
         confidence=(score.get("metadata") or {}).get("confidence", metadata.get("confidence")),
         probability=_probability((choice.get("logprobs") or {}).get("content"), score.get("answer")),
         domain=domain_in(metadata),
     )
-
-
-def _as_number(value: Any) -> float | None:
-    try:
-        number = float(_SCORES.get(str(value).lower(), value))
-    except (TypeError, ValueError):
-        return None
-    return number if math.isfinite(number) else None
 
 
 def _probability(tokens: Sequence[Mapping[str, Any]] | None, answer: str | None) -> float | None:
@@ -137,9 +137,9 @@ def _probability(tokens: Sequence[Mapping[str, Any]] | None, answer: str | None)
         return None
     start = "".join(token["token"] for token in tokens).lower().rfind((answer or "").lower())
     if not answer or start < 0:
-        return math.exp(sum(token["logprob"] for token in tokens) / len(tokens))
+        return average_probability([token["logprob"] for token in tokens])
     total, end = 0.0, 0
     for token in tokens:
         begin, end = end, end + len(token["token"])
-        total += token["logprob"] if begin < start + len(answer) and end > start else 0.0
+        total += float(token["logprob"]) if begin < start + len(answer) and end > start else 0.0
     return math.exp(total)

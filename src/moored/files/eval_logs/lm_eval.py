@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from moored.errors import InputError
-from moored.files.eval_logs.log import EvalLog, Sample, domain_in
+from moored.files.eval_logs.log import EvalLog, Sample, domain_in, finite
 from moored.files.structured import read_json
 
 TOOL = "lm-evaluation-harness"
@@ -27,8 +27,6 @@ def read_documents(name: str, documents: Sequence[Any]) -> EvalLog | None:
                 f"{name} holds the totals of {TOOL}, and no answers. Name a samples_*.jsonl file beside it, "
                 "which `lm_eval --log_samples` writes."
             )
-        case [[{"doc_id": _, "filtered_resps": _}, *_] as rows]:
-            pass
         case [{"doc_id": _, "filtered_resps": _}, *_]:
             rows = list(documents)
         case _:
@@ -83,7 +81,7 @@ def _sample(model: str, row: Mapping[str, Any], metric: str | None) -> Sample:
         row,
         choices=choices,
         reply=str(row["resps"][0][0]) if isinstance(given[0], str) else "",
-        score=float(score) if isinstance(score, int | float) else None,
+        score=finite(score),
         probability=probability,
         domain=domain_in(row["doc"]),
     )

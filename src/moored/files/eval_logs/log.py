@@ -1,6 +1,8 @@
 """What the logs of evaluation tools have in common."""
 
+import io
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -54,19 +56,34 @@ class EvalLog:
 
 
 def documents_in(text: str, name: str) -> list[Any]:
-    """One JSON document, or one on each line."""
+    """One JSON document, a list of them, or one on each line."""
     try:
-        return [checked(json.loads(text), name)]
+        whole = checked(json.loads(text), name)
+        return whole if isinstance(whole, list) else [whole]
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
     documents = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         try:
             documents += [checked(json.loads(line), name)] if line.strip() else []
         except json.JSONDecodeError as error:
             raise ValueError(f"line {number}: {error.msg}") from error
     return documents
+
+
+def finite(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+def average_probability(logprobs: Sequence[Any]) -> float | None:
+    """Of a token: the geometric mean. None if one of them is no log-probability."""
+    known = [number for each in logprobs if (number := finite(each)) is not None]
+    return math.exp(sum(known) / len(known)) if known and len(known) == len(logprobs) else None
 
 
 def chat_text(messages: Any) -> str:

@@ -1,13 +1,12 @@
 """What `promptfoo eval --output` writes, as JSON or JSON Lines."""
 
 import json
-import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from moored.files.eval_logs.log import EvalLog, Sample, chat_text, domain_in
+from moored.files.eval_logs.log import EvalLog, Sample, average_probability, chat_text, domain_in
 
 TOOL = "promptfoo"
 _CALL_FAILED = 2
@@ -23,7 +22,7 @@ def read_documents(name: str, documents: Sequence[Any]) -> EvalLog | None:
     match documents:
         case [{"results": {"results": [{"success": _, "prompt": dict()}, *_] as rows}}]:
             pass
-        case [{"success": _, "prompt": dict(), "promptIdx": _}, *_]:
+        case [{"success": _, "prompt": dict(), "provider": dict()}, *_]:
             rows = list(documents)
         case _:
             return None
@@ -42,7 +41,7 @@ def read_documents(name: str, documents: Sequence[Any]) -> EvalLog | None:
         TOOL,
         [
             _sample(model(row), row)
-            for row in sorted(rows, key=lambda row: (row.get("testIdx", 0), _column(row)))
+            for row in sorted(rows, key=lambda row: (int(row.get("testIdx", 0)), _column(row)))
         ],
         for_logprobs="promptfoo eval, with `passthrough: {logprobs: true}` in an OpenAI provider's config",
         probability="the probability of an average token of the reply",
@@ -72,7 +71,7 @@ def _sample(model: str, row: Mapping[str, Any]) -> Sample:
         reply=output if isinstance(output, str) else json.dumps(output),
         score=None if has_failed else float(row["success"]),
         confidence=recorded.get("confidence"),
-        probability=math.exp(sum(logprobs) / len(logprobs)) if logprobs else None,
+        probability=average_probability(logprobs or ()),
         domain=domain_in({**variables, **(case.get("metadata") or {})}),
     )
 
