@@ -63,6 +63,7 @@ def test_requests_match_the_official_sdk(provider, monkeypatch):
         ),
         (incomplete("max_output_tokens", THOUGHT), "", "A?", Outcome.TRUNCATED),
         (incomplete("reasoning_deadline_exceeded", "B"), "B", "", Outcome.TRUNCATED),
+        (response("B", usage={"output_tokens": 8192}), "B", "", Outcome.TRUNCATED),
         (incomplete("content_filter"), "", "", Outcome.BLOCKED),
         (response(status="failed", error={"code": "bio_policy", "message": "no"}), "", "", Outcome.BLOCKED),
     ],
@@ -113,7 +114,12 @@ def test_the_phase_goes_back_with_the_answer(provider, tmp_path):
         lambda _: response(output_message("Hm.", "commentary"), output_message("B", "final_answer"))
     )
     converse(questions(1, turns=2), base_url=fake.url)
-    assert fake.requests[1]["input"][1] == {"role": "assistant", "content": "B", "phase": "final_answer"}
+    assert fake.requests[1]["input"][1] == {
+        "type": "message",
+        "role": "assistant",
+        "content": "B",
+        "phase": "final_answer",
+    }
 
 
 @pytest.mark.parametrize(

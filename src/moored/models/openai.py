@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from moored.files.text import storable
@@ -71,6 +72,17 @@ class OpenAIModel(HttpModel):
                 body["logprobs"] = True
         return body | self._llama_cpp_fields(request) if self._llama_cpp else body
 
+    async def complete(self, request: Request) -> Reply:
+        reply = await super().complete(request)
+        # llama.cpp calls a response completed even when the limit cut it off.
+        if (
+            self.uses_responses
+            and reply.ok
+            and 0 < reply.sent.get("max_output_tokens", 0) <= reply.usage.output_tokens
+        ):
+            return replace(reply, outcome=Outcome.TRUNCATED, detail="max_output_tokens")
+        return reply
+
     def effort_fields(self, effort: str) -> dict[str, Any]:
         return {"reasoning_effort": effort}
 
@@ -88,7 +100,7 @@ class OpenAIModel(HttpModel):
         fields: dict[str, Any] = {"seed": request.seed}
         if self.slots:
             fields["id_slot"] = request.lane % self.slots // len(self.endpoint.replicas)
-        if request.logprobs:
+        if request.logprobs and not self.uses_responses:
             fields["top_logprobs"] = 1  # its default of 20 only slows the reply
         if effort := self.spec.settings.reasoning_effort:
             # Chat templates have a switch, as SmolLM3's and Qwen's do, or levels, as gpt-oss's does.

@@ -17,7 +17,7 @@ _ERROR_STATUS = {"server_error": 502, "rate_limit_exceeded": 429}
 
 def response_request(request: Request, effort: str | None, *, phased: bool) -> dict[str, Any]:
     """A model that is `phased` labels its messages, and expects the label back."""
-    label = {"phase": "final_answer"} if phased else {}
+    label = {"type": "message"} | ({"phase": "final_answer"} if phased else {})  # llama.cpp needs the type
     turns = [{**turn, **label} if turn["role"] == "assistant" else turn for turn in request.turns]
     body: dict[str, Any] = {"input": turns, "store": False}  # by default the provider keeps every reply
     if request.instructions:
