@@ -4,7 +4,7 @@
 
 The sources are split by a hash of their id, and only those that the weights were not tuned on are used.
 --summedits names the folder data/summedits of salesforce/factualNLG, on which nothing was tuned.
-Entailment scores are kept in the ledger in $MOORED_HOME. With --time N, so many answers are read afresh and timed.
+Entailment scores are kept in the ledger in $MOORED_HOME. --time N times N answers, read afresh.
 """
 
 import argparse
@@ -107,7 +107,7 @@ def report_spans(results):
 
 
 def report_fit(name, results):
-    """The true risk is unknown, so each threshold is tried on a third of the sources that its fit never saw."""
+    """The true risk is unknown, so each threshold is tried on a third of the sources that it never saw."""
     examples = [
         Example(
             str(row["source_id"]), row["correct"], {"claims": claim_features(found)}, answer=row["response"]

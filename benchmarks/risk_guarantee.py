@@ -70,7 +70,7 @@ def simulate_stopping(*, items, risk, repeats, seed=0):
 
 
 def simulate_groups(*, items, risk, repeats, seed=0):
-    """Six answers to each question that err together, at a rate only just too high: any threshold is a violation."""
+    """Six answers to a question err together, at a rate just too high, so any threshold is a violation."""
     random, certified = np.random.default_rng(seed), 0
     for _ in range(repeats):
         rates = random.beta((risk + 0.002), (1 - risk - 0.002), items // 6)

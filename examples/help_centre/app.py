@@ -21,4 +21,5 @@ for question in (
         reply = json.load(response)
     trust = reply["trust"]
     print(f"> {question}\n{reply['choices'][0]['message']['content']}")
-    print(f"  {trust['decision']}, p_correct {trust['p_correct']}, guaranteed {trust['guaranteed']}")
+    chance = trust["p_correct"] and round(trust["p_correct"], 2)
+    print(f"  {trust['decision']}, p_correct {chance}, guaranteed {trust['guaranteed']}")

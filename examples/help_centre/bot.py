@@ -1,6 +1,7 @@
 """A stand-in for your assistant that needs no key. Replace the body of `reply` with a call to your own.
 
-It quotes the page that it was given. It has a flaw for moored to find: it invents terms for a customer in a hurry.
+It quotes the page that it was given. It has a flaw for moored to find:
+it invents terms for a customer in a hurry.
 """
 
 import re

@@ -8,7 +8,7 @@ from moored.errors import InputError
 
 SIGNALS = ("confidence", "agreement", "pushback", "logprobs", "second", "documents", "claims", "record")
 RESAMPLES = {"cheap": 2, "thorough": 5}
-RESAMPLE_COUNTS = (1, *RESAMPLES.values())
+RESAMPLE_COUNTS = (1, 2, 3, 5)
 """Agreement is calibrated for each, so that the guard can stop after any."""
 _FREE = ("logprobs", "claims", "record")
 _FLAGS = {"second": "--second MODEL", "documents": "--documents FOLDER"}

@@ -16,12 +16,12 @@ from moored.guard.plan import RESAMPLE_COUNTS, Plan
 from moored.guard.signal_reading import Inputs
 from moored.stats.arrays import Floats
 
-MOST_STAGES = 5
+MOST_STAGES = 6
 """Each is a round of calls that the user waits for."""
 _AUROC_TO_SPEND = 0.007
 _DECISIONS_TO_CHANGE = 0.02
 _QUANTILES = np.linspace(0, 1, 11)[1:-1]
-_PRICES = np.geomspace(0.02, 20, 16)
+_PRICES = np.geomspace(0.05, 10, 9)
 """What using up one of the two allowances above is worth, in calls a question."""
 
 Band = tuple[float, float]
@@ -123,7 +123,10 @@ def _steps(calibrators: Sequence[Calibrator], rows: Sequence[Inputs], verify_fir
             break
         if last.inputs:
             yield last
-        last = max(map(step, _larger(last.plan, whole)), key=gain)
+        best = max(map(step, _larger(last.plan, whole)), key=gain).plan
+        # Resamples are judged by how far they lead, but taken count by count, as each is a chance to stop.
+        fewest = min(count for count in (*RESAMPLE_COUNTS, np.inf) if count > last.plan.resamples)
+        last = step(replace(best, resamples=int(min(best.resamples, fewest))))
     yield _Step(whole, calibrators[0].inputs, full)
 
 

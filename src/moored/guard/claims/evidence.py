@@ -39,7 +39,7 @@ class ClaimEvidence:
     """None when no sentence shares a word with the claim."""
     premise: str
     missing: tuple[str, ...]
-    """Its words that the passages lack. Those of the question are no news, unless they are figures."""
+    """Its words that the passages lack. The question excuses a word, but not a figure or a name."""
     has_new_figure: bool
     has_new_name: bool
     new_pairs: float
@@ -74,13 +74,20 @@ class PassageIndex:
             for word in words
             if _key(word) not in self._places and word.stem not in self._connecting
         }
+        names = [
+            word
+            for word in absent.values()
+            if word.is_capitalised and len(word.text) > 3 and word != words[0]
+        ]
         new = [word for stem, word in absent.items() if stem not in self._asked]
         return ClaimEvidence(
             closest=self._closest(chosen, statement),
             premise=" ".join(self._sentences[place].text for place in premise),
-            missing=tuple(word.text for word in absent.values() if word in new or _is_figure(word)),
+            missing=tuple(
+                word.text for word in absent.values() if word in new or word in names or _is_figure(word)
+            ),
             has_new_figure=any(map(_is_figure, new)),
-            has_new_name=any(word.is_capitalised and len(word.text) > 3 and word != words[0] for word in new),
+            has_new_name=bool(names),
             new_pairs=sum(pair not in self._pairs for pair in pairwise(stems)) / max(len(stems) - 1, 1),
         )
 
