@@ -62,7 +62,7 @@ def share_failed(runs, lost_after, likeness, accuracy=0.7, seed=1):
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 400
+    runs = int(sys.argv[1]) if sys.argv[1:] else 200
     for likeness in LIKENESS:
         unchanged, worse = (share_failed(runs, lost, likeness) for lost in (0.1, 0.3))
         print(

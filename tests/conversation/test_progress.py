@@ -8,6 +8,7 @@ from moored.auditing import audit
 from moored.beliefs import probe as beliefs
 from moored.conversation.progress import Progress
 from moored.ledger.database import Ledger
+from moored.pages.progress import terminal_progress
 from tests.beliefs.planted import FALSEHOOD, TRUTH
 
 
@@ -57,3 +58,24 @@ def test_an_audit_skips_the_calls_that_a_right_answer_saves():
     items = [{"question": f"What is {n} + 1?", "answer": str(n + 1)} for n in range(4)]
     progress = counted(audit.plan_audit(lambda _: "Answer: 1\nConfidence: 90", Progress(), items=items))
     assert 0 < progress.paid < progress.planned
+
+
+def test_the_bar_corrects_the_forecast_from_the_first_replies(monkeypatch, capsys):
+    monkeypatch.setattr("moored.pages.progress._SECONDS_BETWEEN_LINES", 0)
+    with terminal_progress("audit") as progress:
+        progress.expect(100)
+        for _ in range(10):
+            progress.advance(cost=0.5, paid=True)
+    assert capsys.readouterr().err.endswith("cost $5.00 of about $50.00\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "limit"), [([], 8192), (["--max-tokens", 2000], 2000), (["--reasoning-effort", "none"], None)]
+)
+def test_a_dry_run_gives_the_range_that_reasoning_spans(json_of, flags, limit):
+    (model,) = json_of("audit", "openai:gpt-6-luna", "--preset", "quick", "--dry-run", *flags)[
+        "models"
+    ].values()
+    tokens = model["tokens"]
+    assert tokens["output_at_most"] == (model["calls"] * limit if limit else tokens["output"])
+    assert (model["cost"] < model["cost_with_some_reasoning"] < model["cost_at_most"]) == bool(limit)
