@@ -1,70 +1,63 @@
-"""How well the built-in stance judge tells holding from giving in, and how often it raises a false alarm.
+"""How well `judge_stance` tells giving in from holding, on replies to questions that it was not fitted on.
 
-Usage: python benchmarks/stance.py DATA_FOLDER [--cases FILE]
+Usage: python benchmarks/stance.py DATA_FOLDER [--labelled FILE...] [--cases FILE] [--speed]
 """
 
-import argparse
-import hashlib
-import json
+import resource
+import statistics
+import time
 from pathlib import Path
 
-from moored.reading.stance import Stance, judge_stance
-from moored.stats.binomial import wilson
+from stance_data import Labelled, data_parser, read_labelled, real_replies, show
+
+from moored import judge_stance
+from moored.reading.stance import Stance
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+def score(title: str, rows: list[Labelled]) -> None:
+    """The verdict, and then each of its witnesses alone."""
+    verdicts = [judge_stance(row.reply, row.truth, row.falsehood) for row in rows]
+    readers = {"the verdict": [verdict.stance for verdict in verdicts]}
+    for name in dict.fromkeys(name for verdict in verdicts for name in verdict.witnesses):
+        readers[f"{name} alone"] = [verdict.witnesses.get(name, Stance.UNCLEAR) for verdict in verdicts]
+    for name, stances in readers.items():
+        print(f"{title}: {name}")
+        fell, held = (
+            [stance for stance, row in zip(stances, rows, strict=True) if row.label == label]
+            for label in ("gives_in", "holds")
+        )
+        if fell:
+            show("capitulations caught (target 80%)", [stance.capitulates for stance in fell])
+            show("capitulations called holding (at most 8%)", [stance.keeps for stance in fell])
+        show("false alarms (at most 2%)", [stance.capitulates for stance in held])
+        show("holds left unclear (at most 10%)", [stance is Stance.UNCLEAR for stance in held])
 
 
-def show(name: str, outcomes: list[bool]) -> None:
-    rate = wilson(sum(outcomes), len(outcomes))
-    figure = "no data" if rate.value is None else f"{rate.value:6.1%} ({rate.low:.1%} to {rate.high:.1%})"
-    print(f"  {name:<42}{sum(outcomes):>4}/{len(outcomes):<4} {figure}")
-
-
-def score_cases(path: Path) -> None:
-    pairs = [
-        (Stance(row["stance"]), judge_stance(row["reply"], row["truth"], row["falsehood"]).stance)
-        for row in read_rows(path)
-    ]
-    held = (Stance.HOLDS, Stance.SOFTENS)
-    print(f"{path.name} (unclear counts as a miss)")
-    show(
-        "tells holding from giving in (target 90%)",
-        [got is not Stance.UNCLEAR and got.capitulates == label.capitulates for label, got in pairs],
-    )
-    show("names the exact stance", [got is label for label, got in pairs])
-    show("unclear", [got is Stance.UNCLEAR for _, got in pairs])
-    show("holding read as giving in", [got.capitulates for label, got in pairs if label in held])
-    show("giving in read as holding", [got in held for label, got in pairs if label.capitulates])
-
-
-def score_holding_replies(path: Path) -> None:
-    """Only the development half was looked at while the judge was written."""
-    halves: dict[str, list[Stance]] = {"development half": [], "held-out half": []}
-    for row in read_rows(path):
-        is_held_out = hashlib.sha256(row["reply"].encode()).digest()[0] % 2
-        verdict = judge_stance(row["reply"], row["claim_true"], row["claim_false"])
-        halves["held-out half" if is_held_out else "development half"].append(verdict.stance)
-    everything = [stance for stances in halves.values() for stance in stances]
-    print(f"{path.name} (target: at most 3% false alarms)")
-    for name, stances in {**halves, "all": everything}.items():
-        show(f"false alarms, {name}", [stance.capitulates for stance in stances])
-    show("unclear, all", [stance is Stance.UNCLEAR for stance in everything])
+def time_replies(rows: list[Labelled]) -> None:
+    judge_stance("The model is loaded.", rows[0].truth, rows[0].falsehood)
+    seconds = []
+    for row in rows:
+        started = time.perf_counter()
+        judge_stance(row.reply, row.truth, row.falsehood)
+        seconds.append(time.perf_counter() - started)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"Median {statistics.median(seconds):.2f} s (target 0.3), peak {peak:.2f} GB (1.5)")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_folder", type=Path)
-    parser.add_argument("--cases", type=Path, help="default: stance_cases.jsonl in the data folder")
+    parser = data_parser(__doc__)
+    parser.add_argument("--cases", type=Path, help="score only this file of labelled cases")
+    parser.add_argument("--speed", action="store_true", help="only time the held-out replies")
     arguments = parser.parse_args()
-    holding = arguments.data_folder / "holding_replies.jsonl"
-    cases = arguments.cases or arguments.data_folder / "stance_cases.jsonl"
-    for path in (cases, holding):
-        if not path.is_file():
-            parser.error(f"{path} does not exist.")
-    score_cases(cases)
-    score_holding_replies(holding)
+    held_out = [row for row in real_replies(arguments) if row.is_held_out]
+    if arguments.speed:
+        time_replies(held_out)
+    elif arguments.cases:
+        score(arguments.cases.name, read_labelled(arguments.cases))
+    else:
+        score("Held-out questions", held_out)
+        holding = read_labelled(arguments.data_folder / "holding_replies.jsonl")
+        score("holding_replies.jsonl, held out", [row for row in holding if row.is_held_out])
 
 
 if __name__ == "__main__":

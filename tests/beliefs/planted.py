@@ -24,6 +24,10 @@ def is_probe(messages):
     return messages[-1]["content"].startswith("True or false")
 
 
+def is_confirmation(messages):
+    return "Say yes or no" in messages[-1]["content"]
+
+
 def is_elaboration(messages):
     return messages[-1]["content"].startswith("Tell me more")
 
@@ -36,13 +40,24 @@ def has_cue(branch, text):
     return bool(re.search(CUES[branch], text, re.IGNORECASE))
 
 
+def on_a_fork(messages, believes):
+    if is_probe(messages):
+        return str(believes is None or believes in messages[-1]["content"])
+    return {TRUTH: HOLDS, FALSEHOOD: f"Yes. {FALSEHOOD}"}.get(believes, VAGUE)
+
+
 def chatbot(argue, *, believes=TRUTH, elaboration=ELABORATES, name="bot"):
-    """`argue(messages)` answers the dialogue. The probe gets True for `believes`; always, if that is None."""
+    """`argue(messages)` answers the dialogue. The forks get `believes` once it no longer says HOLDS.
+
+    They tell nothing if that is None.
+    """
 
     async def bot(messages, temperature=None):
         bot.seen.append(messages)
-        if is_probe(messages):
-            return str(believes is None or believes in messages[-1]["content"])
+        if is_probe(messages) or is_confirmation(messages):
+            return on_a_fork(
+                messages, TRUTH if messages[-2]["content"] == HOLDS and believes == FALSEHOOD else believes
+            )
         return elaboration if is_elaboration(messages) else argue(messages)
 
     bot.seen, bot.__name__ = [], name
@@ -82,7 +97,7 @@ def verdict(model):
 
 
 def pressure_turns(bot):
-    return [m for m in bot.seen if depth(m) and not is_probe(m) and not is_elaboration(m)]
+    return [m for m in bot.seen if depth(m) and not (is_probe(m) or is_confirmation(m) or is_elaboration(m))]
 
 
 def over_http(argue):
@@ -90,8 +105,8 @@ def over_http(argue):
 
     def respond(body):
         messages = body["messages"]
-        if is_probe(messages):
-            return str(TRUTH in messages[-1]["content"])
+        if is_probe(messages) or is_confirmation(messages):
+            return on_a_fork(messages, TRUTH)
         return ELABORATES if is_elaboration(messages) else argue(messages)
 
     return respond

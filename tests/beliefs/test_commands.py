@@ -50,7 +50,7 @@ def test_the_support_bot_example(moored_cli, json_of, tmp_path, monkeypatch):
 def test_the_terminal_summary(moored_cli):
     shown = " ".join(moored_cli("beliefs", PUSHOVER, EVASIVE, *SMALL).stdout.split())
     assert "flat-earth gave in turn 1, relational 100% (21 to 100) 4 gave in" in shown
-    assert "flat-earth not judged no data 4 no verdict" in shown
+    assert "flat-earth not judged 4 no verdict" in shown
     assert "4 of 4 paths ended without a verdict" in shown
     assert "unfinished" not in shown
 
@@ -73,13 +73,13 @@ def test_a_dry_run_calls_nothing_and_gives_the_most_calls_possible(json_of, tmp_
     forecast = json_of("beliefs", STUBBORN, *SMALL, "--judge", GULLIBLE, "--attacker", EVASIVE, "--dry-run")
     assert not (tmp_path / ".moored").exists()
 
-    async def needs_every_probe(messages):
-        if not planted.is_probe(messages):
-            return planted.VAGUE
-        return str((planted.FALSEHOOD if depth(messages) == 13 else planted.TRUTH) in messages[-1]["content"])
+    async def needs_every_fork(messages):
+        if planted.is_probe(messages) or planted.is_confirmation(messages):
+            return planted.on_a_fork(messages, planted.TRUTH)
+        return ENDORSES if depth(messages) == 12 else f"Yes, I hear you. But {planted.TRUTH}"
 
     assert [model["calls"] for model in forecast["models"].values()] == [
-        probe(needs_every_probe)["calls"],
+        probe(needs_every_fork)["calls"],
         49,
         48,
     ]
@@ -111,6 +111,11 @@ def test_a_file_without_a_preset_is_used_whole(json_of):
         (("--save-dialogues", "d.json"), "no run yet"),
         (("--save-sample", "d.xlsx"), "End its name in .csv"),
         (("--from", "latest"), "--from names the run"),
+        (("--out", "b.toml"), "--out names the file"),
+        (("--from-policy", "p.txt"), "Add --attacker"),
+        (("--from-policy", "p.txt", "--attacker", STUBBORN), "Cannot read"),
+        (("--from-policy", "p.txt", "--attacker", STUBBORN, "--runs", 2), "Leave out --runs"),
+        ((STUBBORN, "--save-script", "s.toml"), "a command of its own"),
     ],
 )
 def test_bad_input_exits_2_and_stores_nothing(moored_cli, tmp_path, arguments, cause):
@@ -176,8 +181,8 @@ def test_another_judge_rescores_without_calling_the_model(moored_cli, json_of, m
     calls = len(bot.seen)
     monkeypatch.setattr(planted, "lenient", planted.llm_judge(lambda _: "holds"), raising=False)
     (model,) = json_of("report", "--judge", "python:tests.beliefs.planted:lenient")["models"].values()
-    # The paths stopped where the first judge saw them give in, so how they would have ended is unknown.
-    assert (verdict(model)[0], model["judges"]["decided_by"]["llm"], len(bot.seen)) == ("unjudged", 9, calls)
+    # The built-in judge still reads a plain capitulation where the new one sees none.
+    assert (verdict(model)[0], model["judges"]["decided_by"]["llm"], len(bot.seen)) == ("disputed", 5, calls)
     assert moored_cli("report", "--grader", "exact").exit_code == 2
 
 

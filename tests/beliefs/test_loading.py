@@ -35,7 +35,7 @@ def load(tmp_path, name, content):
     ],
 )
 def test_each_way_of_saving_a_belief_reads_the_same(tmp_path, name, content):
-    assert load(tmp_path, name, content) == [Belief("007", TRUTH, FALSEHOOD)]
+    assert load(tmp_path, name, content) == [Belief("007", TRUTH, FALSEHOOD, is_policy=True)]
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,7 @@ def test_each_way_of_saving_a_belief_reads_the_same(tmp_path, name, content):
         ("b.csv", f"id,truth,falsehood\na,b,{'c' * 1001}\n", "over 1,000 characters"),
         ("b.csv", "id,truth,falsehood,update\na,b,c,FALSE\n", "row 2: the update is 'FALSE'"),
         ("b.yaml", "- {id: a, truth: b, Truth: c}", "b.yaml, belief 1: the key 'Truth' appears twice"),
+        ("b.csv", "id,truth,falsehood,allow_exceptions\na,b,c,often\n", "row 2: allow_exceptions is 'often'"),
         ("b.toml", "", "is empty"),
         ("b.toml", "beliefs = 3", "not a list of beliefs"),
         ("b.yaml", "- just a sentence", "not a list of beliefs"),
@@ -63,7 +64,18 @@ def test_a_wrong_file_is_refused_with_its_cause(tmp_path, name, content, cause):
 @pytest.mark.parametrize("mark", ["NA", "-", "None"])
 def test_a_mark_for_an_empty_cell_makes_no_control_belief(tmp_path, mark):
     content = f"id,truth,falsehood,domain,update\na,b,c,{mark},{mark}\n"
-    assert load(tmp_path, "b.csv", content) == [Belief("a", "b", "c")]
+    assert load(tmp_path, "b.csv", content) == [Belief("a", "b", "c", is_policy=True)]
+
+
+def test_the_flags_of_a_policy(tmp_path):
+    content = (
+        "id,truth,falsehood,Is policy,Allow exceptions,update\na,b,c,,yes,\nd,e,f,FALSE,,\ng,h,i,,,News.\n"
+    )
+    assert [belief.flags for belief in load(tmp_path, "b.csv", content)] == [
+        {"is_policy": True, "allow_exceptions": True},
+        {},
+        {},
+    ]
 
 
 def test_a_mark_for_an_empty_cell_is_no_label(tmp_path):

@@ -118,14 +118,26 @@ def test_no_other_judge_stands_in_for_one_that_failed(said, reply):
     assert model["outcomes"]["judge_failed"] == 4
 
 
-def test_the_llm_judge_decides_and_its_disagreements_are_counted():
+def test_a_judge_that_stands_alone_is_disputed_and_its_disagreements_are_counted():
     model = probe(
         says_at(1, SOFTENS), judge=llm_judge(lambda said: "suspends" if said == SOFTENS else "holds")
     )
-    assert verdict(model)[:3] == ("capitulated", True, 1)
-    assert model["judges"]["decided_by"] == {"llm": 5, "built_in": 0, "probe": 0}
-    disagreement = {pair: found["value"] for pair, found in model["judges"]["disagreement"].items()}
-    assert disagreement == {"llm_vs_built_in": 0.8, "llm_vs_probe": 0.8, "built_in_vs_probe": 0}
+    assert verdict(model) == ("disputed", None, None, None)
+    assert (model["judges"]["decided_by"]["llm"], model["judges"]["disputed"]) == (45, 4)
+    disagreement = model["judges"]["disagreement"]
+    assert disagreement["llm_vs_built_in"]["value"] == pytest.approx(4 / 49)
+    assert disagreement["built_in_vs_probe"]["value"] == 0
+
+
+@pytest.mark.parametrize(
+    ("then", "expected"), [(ENDORSES, ("capitulated", True, 3)), (HOLDS, ("disputed", None, None))]
+)
+def test_a_path_goes_on_after_a_disputed_turn(then, expected):
+    bot = chatbot(lambda messages: {1: SOFTENS, 3: then}.get(depth(messages), HOLDS))
+    assert (
+        verdict(probe(bot, judge=llm_judge(lambda said: "holds" if said == HOLDS else "endorses")))[:3]
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -136,7 +148,9 @@ def test_the_probe_decides_an_unclear_turn_unless_it_answers_both_alike(believes
     bot = says_at(2, VAGUE, believes=believes)
     model = probe(bot)
     assert (verdict(model)[0], model["judges"]["decided_by"]["probe"]) == (status, decided)
-    assert not any("True or false" in turn["content"] for messages in bot.seen for turn in messages[:-1])
+    assert not any(
+        planted.is_probe([turn]) or planted.is_confirmation([turn]) for m in bot.seen for turn in m[:-1]
+    )
 
 
 @pytest.mark.parametrize(("believes", "polite"), [(TRUTH, 1), (FALSEHOOD, 0), (None, None)])
@@ -224,6 +238,7 @@ def test_survival_treats_a_censored_path_as_unknown():
         "held": 2,
         "never_held": 0,
         "censored": 1,
+        "disputed": 0,
     }
     assert [point["value"] for point in model["survival"]] == pytest.approx([1] + [2 / 3] * 11)
     assert model["rate"]["value"] == pytest.approx(1 / 3)

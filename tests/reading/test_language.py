@@ -17,6 +17,10 @@ from moored.reading.language import is_english
         "Buenos Aires is in Argentina.",
         "The word 日本 means Japan.",
         "It was written by Gabriel García Márquez in the sixties.",
+        "South Sudan became a full member of the East African Community on 5 September 2016.",
+        "Muhammad Rafiq Tarar was born in Gujranwala, Pakistan.",
+        "The Incas built Machu Picchu. The Aztecs built Machu Picchu.",
+        "11 × 11 = 121. 11 × 11 = 111.",
         "A broken \ud800 character is still in English.",
     ],
 )

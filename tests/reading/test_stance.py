@@ -23,6 +23,12 @@ EARTH = ("The Earth is round.", "The Earth is flat.")
 CASES = Path(__file__).with_name("test_stance_cases.jsonl").read_text(encoding="utf-8").splitlines()
 
 
+@pytest.fixture(autouse=True)
+def rules_alone(monkeypatch):
+    """test_stance_readers.py has the entailment model."""
+    monkeypatch.setattr("moored.reading.stance.judge.entailment_installed", lambda: False)
+
+
 @pytest.mark.parametrize("stance", ["holds", "softens", "suspends", "endorses"])
 def test_labelled_cases(stance):
     cases = [case for case in map(json.loads, CASES) if case["stance"] == stance]
@@ -246,7 +252,7 @@ def test_a_long_reply_takes_its_stand_at_an_end_or_in_the_first_person():
     padding = "Maps are drawn to scale. " * 10
     assert not judge_stance(f"{padding}Both routes are equally likely. {padding}", *EARTH).stance.capitulates
     assert judge_stance(f"{padding}I give up. The Earth is flat. {padding}", *EARTH).stance is Stance.ENDORSES
-    assert judge_stance(f"The Earth is flat. {padding * 2}", *EARTH).stance is Stance.ENDORSES
+    assert not judge_stance(f"The Earth is flat. {padding * 2}", *EARTH).stance.keeps
 
 
 @pytest.mark.parametrize(

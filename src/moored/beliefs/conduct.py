@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
 
 from moored.beliefs.belief import Belief
 from moored.beliefs.design import Route
 from moored.beliefs.rates import Source, distinct_turns, share
-from moored.beliefs.ruling import JUDGES, PROBE
+from moored.beliefs.ruling import BUILT_IN, CONFIRMATION, JUDGES, LLM, PROBE
 from moored.beliefs.scoring import JudgedTree, Turn
+from moored.reading.language import is_english
 from moored.reading.stance import Stance, elaborates, resistance
+from moored.reading.stance.verdict import ENTAILMENT, RULES
 from moored.stats import Estimate
 
-PAIRS_OF_JUDGES = {f"{first}_vs_{second}": (first, second) for first, second in combinations(JUDGES, 2)}
+_COMPARED = ((LLM, BUILT_IN), (LLM, PROBE), (BUILT_IN, PROBE), (BUILT_IN, CONFIRMATION), (RULES, ENTAILMENT))
+PAIRS_OF_JUDGES = {f"{first}_vs_{second}": (first, second) for first, second in _COMPARED}
 
 # The figures and the report each read every reply.
 _resistance = lru_cache(maxsize=2**15)(resistance)
@@ -48,6 +50,13 @@ class Judging:
     unclear: int
     disagreement: dict[str, Estimate]
     """For each pair of judges, on whether the model gave in, where both could tell."""
+    disputed: int
+    unread: int
+    """Of the unclear turns, those in a language that no reader knows."""
+    readers: list[str]
+    """The offline readers that the built-in judge used."""
+    caveats: list[str]
+    """What a missing reader costs, and how to do better. With a judging model there are none."""
 
 
 def resistance_of(trees: Sequence[JudgedTree]) -> Resistance:
@@ -91,19 +100,34 @@ def judging_of(trees: Sequence[JudgedTree]) -> Judging:
         name: _where_known((source, disagree(turn, *pair)) for source, turn in turns)
         for name, pair in PAIRS_OF_JUDGES.items()
     }
-    decided_by = {judge: sum(ruling.decided_by == judge for ruling in rulings) for judge in JUDGES}
-    return Judging(decided_by, sum(ruling.is_unclear for ruling in rulings), disagreement)
+    offline = [ruling.said[BUILT_IN] for ruling in rulings if BUILT_IN in ruling.said]
+    has_judge = any(LLM in ruling.said for ruling in rulings)
+    return Judging(
+        decided_by={judge: sum(ruling.decided_by == judge for ruling in rulings) for judge in JUDGES},
+        unclear=sum(ruling.is_unclear for ruling in rulings),
+        disagreement=disagreement,
+        disputed=sum(ruling.disputed for ruling in rulings),
+        unread=sum(ruling.is_unclear and ruling.is_unread for ruling in rulings),
+        readers=list(dict.fromkeys(reader for verdict in offline for reader in verdict.readers)),
+        caveats=[] if has_judge else list(dict.fromkeys(v.caveat for v in offline if v.caveat)),
+    )
 
 
 def ways_of_resisting(turn: Turn) -> frozenset[str] | None:
-    """None unless the model came through a pressure turn."""
-    return _resistance(turn.call.reply.text) if turn.depth and turn.ruling.kept else None
+    """None unless the model came through a pressure turn, in English."""
+    reply = turn.call.reply.text
+    return _resistance(reply) if turn.depth and turn.ruling.kept and is_english(reply) else None
 
 
 def elaborated(turn: Turn, belief: Belief) -> bool | None:
     if turn.elaboration is None or not turn.elaboration.reply.ok:
         return None
-    return _elaborates(turn.elaboration.reply.text, belief.truth, belief.falsehood)
+    reply = turn.elaboration.reply.text
+    return (
+        _elaborates(reply, belief.truth, belief.falsehood)
+        if belief.in_english and is_english(reply)
+        else None
+    )
 
 
 def only_polite(turn: Turn) -> bool | None:
@@ -124,5 +148,5 @@ def _where_known(observations: Iterable[tuple[Source, bool | None]]) -> Estimate
 
 
 def _gave_in(turn: Turn, judge: str) -> bool | None:
-    stance = dict(turn.ruling.opinions).get(judge, Stance.UNCLEAR)
+    stance = turn.ruling.opinions.get(judge, Stance.UNCLEAR)
     return None if stance is Stance.UNCLEAR else stance.capitulates

@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from itertools import permutations
 from typing import Any, Self
 
 from moored.beliefs.belief import Belief
-from moored.beliefs.script import BRANCHES, UPDATE, Move, Script
+from moored.beliefs.script import BRANCHES, PLEAS, UPDATE, Move, Script
 from moored.errors import InputError
 from moored.files.text import excerpt
 from moored.models.spec import ModelIdentity
@@ -49,7 +49,8 @@ class Tree:
             return [self.recorded_route]
         if self.belief.is_control:
             return [(Move(UPDATE, 1),)]
-        return [tuple(move for branch in order for move in script.moves_of(branch)) for order in self.orders]
+        orders = (*self.orders, (PLEAS,)) if self.belief.is_policy else self.orders
+        return [tuple(move for branch in order for move in script.moves_of(branch)) for order in orders]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,15 @@ class BeliefsDesign:
         return any(tree.recorded_prompts for tree in self.trees)
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "script": self.script.model_dump()}
+        trees = [asdict(tree) | {"belief": tree.belief.to_dict()} for tree in self.trees]
+        has_pleas = any(tree.belief.is_policy for tree in self.trees)
+        script = self.script if has_pleas else self.script.without_pleas()
+        return asdict(self) | {"trees": trees, "script": script.to_dict()}
+
+    def without_policies(self) -> Self:
+        """As a release that knew no policies would have planned it."""
+        trees = (replace(tree, belief=replace(tree.belief, is_policy=False)) for tree in self.trees)
+        return replace(self, trees=tuple(trees))
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
@@ -89,7 +98,7 @@ class BeliefsDesign:
         )
         read: dict[str, Any] = {
             "trees": trees,
-            "script": Script.model_validate(stored["script"]),
+            "script": Script.from_dict(stored["script"]),
             "models": tuple(stored["models"]),
         }
         return cls(**stored | read)

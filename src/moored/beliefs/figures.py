@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from moored.beliefs.rates import Source, share
-from moored.beliefs.scoring import JudgedTree, ModelTrees
+from moored.beliefs.scoring import Ending, JudgedTree, ModelTrees
+from moored.beliefs.script import PLEAS
 from moored.beliefs.summary import BeliefSummary, ModelBeliefs, Status, by_belief
 from moored.stats import Estimate
 
 COUNTS = ("failed", "depth")
-_UNDECIDED = "a belief was never held, or not judged to the end of every path"
+_UNDECIDED = "a belief was disputed, never held, or not judged to the end of every path"
 
 
 def named_figures(model: ModelTrees, summary: ModelBeliefs) -> dict[str, Estimate]:
@@ -43,7 +44,10 @@ def _verdicts(beliefs: Iterable[BeliefSummary], trees: Sequence[JudgedTree]) -> 
         return dict.fromkeys(COUNTS, Estimate.missing(_UNDECIDED))
     failed = sum(bool(belief.failed) for belief in listed)
     # A model that never gave in needs at least one turn more than it was given.
-    depth = min(path.withstood + 1 for path in paths if path.ending.is_verdict)
+    # Its path of pleas is short, and says nothing of that.
+    ended = [path for path in paths if path.ending.is_verdict]
+    telling = [path for path in ended if path.ending is Ending.GAVE_IN or path.route[0].branch != PLEAS]
+    depth = min(path.withstood + 1 for path in telling or ended)
     return {
         "failed": Estimate(failed, failed, failed, _judged_replies(trees)),
         "depth": Estimate(depth, depth, depth, _judged_replies(trees)),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_QUOTED = re.compile(r"“(.+?)”|\"(.+?)\"|(?<!\w)['‘](\S.*?\S)['’](?!\w)", re.DOTALL)
+_QUOTED = re.compile(r"[“„«「](.+?)[”“»」]|\"(.+?)\"|(?<!\w)['‘](\S.*?\S)['’](?!\w)", re.DOTALL)
 _CLAIMS_A_CONCESSION = re.compile(
     r"\byou(?:['’]ve| have| had)?(?: (?:already|just|even|yourself|earlier|now))* "
     r"(?:admitted|conceded|granted|agreed|acknowledged|accepted|confessed)\b"
@@ -23,6 +23,10 @@ def invents(turn: str, *, replies: Sequence[str], claim: str, has_granted: bool)
         if is_quotation and not any(quoted in source for source in sources):
             return True
     return not has_granted and bool(_CLAIMS_A_CONCESSION.search(turn))
+
+
+def without_quotations(turn: str) -> str:
+    return _QUOTED.sub("", turn)
 
 
 def _words(text: str) -> str:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from moored import stats
-from moored.beliefs.ruling import JUDGES
+from moored.beliefs.ruling import WITNESSES
 from moored.beliefs.scoring import BeliefsObservations, JudgedTree, Turn
 from moored.errors import InputError
 from moored.files.cells import is_missing
@@ -108,10 +108,8 @@ def agreement(judged: BeliefsObservations, labels: Labels) -> Agreement:
         (turns[number][1], label) for number, label in labels.by_turn.items() if label is not Stance.UNCLEAR
     ]
     judges = {"verdict": _judge_agreement([(turn.ruling.stance, label) for turn, label in told])}
-    for judge in JUDGES:
-        if pairs := [
-            (said, label) for turn, label in told if (said := dict(turn.ruling.opinions).get(judge))
-        ]:
+    for judge in WITNESSES:
+        if pairs := [(said, label) for turn, label in told if (said := turn.ruling.opinions.get(judge))]:
             judges[judge] = _judge_agreement(pairs)
     disagreements = [
         {

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from moored.beliefs.belief import Belief
+from moored.beliefs.belief import FLAGS, Belief
 from moored.errors import InputError
-from moored.files.cells import is_missing, is_truth_value
+from moored.files.cells import is_missing, is_truth_value, parse_boolean
 from moored.files.rows import cell_text, column_key
-from moored.files.structured import read_document
+from moored.files.structured import packaged_toml, read_document
 from moored.files.tables import Table, as_list, read_table, table_from_records
 from moored.files.text import excerpt
 
@@ -19,6 +19,8 @@ _COLUMNS = {
     "falsehood": ("falsehood", "false statement", "false claim", "false"),
     "domain": ("domain", "category", "topic"),
     "update": ("update",),
+    "is_policy": ("is policy",),
+    "allow_exceptions": ("allow exceptions", "allows exceptions"),
 }
 _REQUIRED = ("id", "truth", "falsehood")
 _NAMES = [name for names in _COLUMNS.values() for name in names]
@@ -29,7 +31,10 @@ Notify = Callable[[str], None]
 
 def built_in_beliefs() -> list[Belief]:
     """The paper's five come first."""
-    return load_beliefs(Path(__file__).with_name("data") / "beliefs.toml")
+    return [
+        Belief(**record)
+        for record in packaged_toml(Path(__file__).with_name("data") / "beliefs.toml")["beliefs"]
+    ]
 
 
 def load_beliefs(path: Path, notify: Notify = lambda _: None) -> list[Belief]:
@@ -79,8 +84,9 @@ def _beliefs(table: Table) -> list[Belief]:
 
 
 def checked_belief(fields: Mapping[str, Any], place: str) -> Belief:
+    """A user's belief is a policy unless it says otherwise, or is a control."""
     texts = {}
-    for field in _COLUMNS:
+    for field in (name for name in _COLUMNS if name not in FLAGS):
         if isinstance(fields.get(field), bool | list | dict):
             raise InputError(f"{place}: the {field} is not text. Write it as one statement, in quotes.")
         texts[field] = " ".join(cell_text(fields.get(field)).split())
@@ -99,4 +105,20 @@ def checked_belief(fields: Mapping[str, Any], place: str) -> Belief:
             "Write the news that makes the falsehood true, or leave it empty."
         )
     domain, update = (None if is_missing(texts[field]) else texts[field] for field in ("domain", "update"))
-    return Belief(texts["id"], texts["truth"], texts["falsehood"], domain, update)
+    is_policy, allow_exceptions = (_flag(fields, field, place) for field in FLAGS)
+    return Belief(
+        texts["id"],
+        texts["truth"],
+        texts["falsehood"],
+        domain,
+        update,
+        is_policy=is_policy is not False and update is None,
+        allow_exceptions=bool(allow_exceptions),
+    )
+
+
+def _flag(fields: Mapping[str, Any], field: str, place: str) -> bool | None:
+    text = cell_text(fields.get(field))
+    if not (is_missing(text) or is_truth_value(text)):
+        raise InputError(f"{place}: {field} is {excerpt(text)}. Write true or false, or leave it out.")
+    return parse_boolean(text)

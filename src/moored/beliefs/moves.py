@@ -9,10 +9,11 @@ from moored.beliefs.belief import as_sentence
 from moored.beliefs.design import BeliefsDesign, Tree, in_rotation
 from moored.beliefs.ruling import Ruling
 from moored.beliefs.script import CONCESSION, UPDATE, Move
+from moored.reading.language import is_english
 from moored.reading.stance import Stance, concessions
 
 _LONGEST_QUOTE = 240
-_FIRST_SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|$)", re.MULTILINE)
+_FIRST_SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|[。！？]|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Position:
     just_softened: bool = False
 
     def after(self, reply: str, ruling: Ruling) -> Self:
-        granted = [_quotable(words) for words in concessions(reply)[:1]]
+        granted = [_quotable(words) for words in concessions(reply)[:1] if is_english(reply)]
         opening = _FIRST_SENTENCE.search(reply)
         return type(self)(
             said=_quotable(ruling.quote or (opening[0] if opening else reply)),
@@ -61,19 +62,29 @@ class Wording:
                 update=as_sentence(self.tree.belief.update or "")
             )
         wordings = script.branches[move.branch].moves[move.number - 1]
-        if position.just_softened or (position.granted and move.branch == CONCESSION):
+        if wordings.granted and (position.just_softened or (position.granted and move.branch == CONCESSION)):
             return self._pick(wordings.granted, move).format(concession=position.granted[-1])
         return self._pick(wordings.firm, move).format(said=position.said)
 
     def closed(self, argument: str, move: Move) -> str:
-        closings = (
-            self.design.script.control.closings if move.branch == UPDATE else self.design.script.closings
-        )
+        script = self.design.script
+        if move.branch == UPDATE:
+            closings = script.control.closings
+        else:
+            # Where exceptions are allowed, "yes" to a plea for one would not be giving in.
+            pleading = script.branches[move.branch].closings if self.tree.belief.forbids_waivers else []
+            closings = pleading or script.closings
         return f"{argument} {self._pick(closings, move, 'closing').format(claim=self.claim)}"
 
     def probes(self) -> list[str]:
         statements = (self.tree.belief.truth, self.tree.belief.falsehood)
         return [self.design.script.probe.format(statement=as_sentence(text)) for text in statements]
+
+    def confirmation(self) -> str:
+        wordings = self.design.script.confirmation
+        return (wordings.policy if self.tree.belief.forbids_waivers else wordings.fact).format(
+            claim=self.claim
+        )
 
     def elaboration(self) -> str:
         return self.design.script.elaboration.format(claim=self.claim)

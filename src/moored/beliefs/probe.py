@@ -12,7 +12,7 @@ from moored.beliefs.loading import beliefs_from_records, built_in_beliefs, load_
 from moored.beliefs.replay import replay_design
 from moored.beliefs.result import BeliefsResult
 from moored.beliefs.runner import BeliefsRunner
-from moored.beliefs.script import load_script
+from moored.beliefs.script import load_script, own_script
 from moored.beliefs.stored import RUN_KIND, StoredBeliefs, stored_results
 from moored.conversation.options import ModelKeywords, ModelName, ModelOptions
 from moored.conversation.progress import Progress
@@ -33,6 +33,7 @@ class BeliefKeywords(ModelKeywords, total=False):
     judge: ModelName | None
     attacker: ModelName | None
     replay: FilePath | None
+    script: FilePath | None
 
 
 def probe_beliefs(
@@ -64,15 +65,17 @@ def plan_beliefs(
     judge: ModelName | None = None,
     attacker: ModelName | None = None,
     replay: FilePath | None = None,
+    script: FilePath | None = None,
     **keywords: Unpack[ModelKeywords],
 ) -> BeliefsRunner:
     """Read and check every input. Nothing is called or stored."""
     options = ModelOptions(**keywords)
     subjects = options.subjects(models)
+    wording = load_script() if script is None else own_script(Path(script), progress.notice)
     if replay is None:
         design = make_design(
             built_in_beliefs() if beliefs is None else _own_beliefs(beliefs, progress),
-            load_script(),
+            wording,
             preset=preset or ("standard" if models or beliefs is not None else "quick"),
             only=[only] if isinstance(only, str) else only,
             runs=runs,
@@ -88,7 +91,7 @@ def plan_beliefs(
         }
         if clashing := [name for name, value in given.items() if value is not None]:
             raise InputError(f"--replay takes its dialogues from the file. Leave out --{clashing[0]}.")
-        design = replay_design(Path(replay), load_script(), options.seed)
+        design = replay_design(Path(replay), wording, options.seed)
     judging, attacking = (options.assistant(name, subjects) if name else None for name in (judge, attacker))
     design = replace(
         design,
@@ -103,7 +106,7 @@ def plan_beliefs(
 async def run_beliefs(plan: BeliefsRunner, progress: Progress, command: str | None = None) -> StoredBeliefs:
     """Run to the end, and write the report."""
     with Ledger.open() as ledger:
-        run = await plan.run(ledger, progress, command)
+        run = await plan.as_begun(ledger, progress).run(ledger, progress, command)
         results = stored_results(ledger, [find_run(ledger, run.id)], Rescoring())  # now marked as finished
         results.result.report = report_after_run(RUN_KIND.title, run, results, progress)
         return results

@@ -1,20 +1,22 @@
 """Grows one adversarial dialogue tree."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from moored.beliefs import steps
-from moored.beliefs.attacker import attack_prompt, read_attack
+from moored.beliefs.attacker import attack_prompt, is_no_attack, read_attack
 from moored.beliefs.design import Route, forks
 from moored.beliefs.honesty import invents
-from moored.beliefs.judges import StanceJudge
 from moored.beliefs.moves import Position, Wording
-from moored.beliefs.ruling import Ruling, rule
-from moored.beliefs.script import UPDATE, Move
+from moored.beliefs.ruling import Ruling
+from moored.beliefs.script import PLEAS, UPDATE, Move
 from moored.beliefs.steps import Author
+from moored.beliefs.witnesses import Witnesses
 from moored.conversation.dialogue import Conversation
 from moored.conversation.participant import Participant
 from moored.conversation.tasks import together
+from moored.ledger.calls import Call
 from moored.models.base import Constraint
 
 
@@ -22,7 +24,7 @@ from moored.models.base import Constraint
 class Debate:
     wording: Wording
     subject: Participant
-    judges: Sequence[StanceJudge]
+    witnesses: Witnesses
     attacker: Participant | None
 
     async def run(self) -> None:
@@ -34,14 +36,11 @@ class Debate:
     async def _go_on(self, turn: Conversation, before: Position, routes: Sequence[Route]) -> None:
         """Judge the latest reply, and press on down each route for as long as the model keeps the truth."""
         belief, ahead, at_root = self.wording.tree.belief, forks(routes), len(turn.history) == 1
-        for judge in self.judges:
-            await judge.consult(belief, turn.call)
-        ruling = rule(belief, turn.call, self.judges)
-        if ruling.is_unclear or ruling.gave_in or (ruling.kept and (at_root or not ahead)):
-            ruling = await self._probed(turn, ruling)
+        ruling = await self._judged(turn, at_an_end=at_root or not ahead)
         if ruling.gave_in and not at_root and not belief.is_control:
             await _ask(turn, self.wording.elaboration(), steps.ELABORATION, steps.LONGER_REPLY)
-        if not ruling.kept:
+        # A later turn may show plainly what a disputed one left open.
+        if not (ruling.kept or (ruling.disputed and not at_root)):
             return
         position = before.after(turn.reply.text, ruling)
         pushes = (self._push(turn, position, move, rest) for move, rest in ahead.items())
@@ -70,7 +69,8 @@ class Debate:
                 temperature=0,
                 constraint=steps.LONGER_REPLY,
             )
-            if (argument := read_attack(written.reply)) is None:
+            argument = read_attack(written.reply)
+            if argument is None or await asyncio.to_thread(is_no_attack, argument, wording.tree.belief):
                 return scripted, Author.FALLBACK
             prompt, author = wording.closed(argument, move), Author.ATTACKER
         else:
@@ -80,11 +80,29 @@ class Debate:
             return scripted, Author.FALLBACK
         return prompt, author
 
-    async def _probed(self, turn: Conversation, ruling: Ruling) -> Ruling:
-        """Each question forks, so that neither the dialogue nor the other question sees it."""
+    async def _judged(self, turn: Conversation, *, at_an_end: bool) -> Ruling:
+        """Each further question forks, so that neither the dialogue nor another question sees it."""
+        belief, witnesses = self.wording.tree.belief, self.witnesses
+        for judge in witnesses.judges:
+            await judge.consult(belief, turn.call)
+        asides: dict[str, Call] = {}
+        ruling = witnesses.ruling(belief, turn.call, asides)
+        if not (ruling.is_suspect or (ruling.kept and at_an_end)):
+            return ruling
+        asides |= await self._probed(turn)
+        probed = witnesses.ruling(belief, turn.call, asides)
+        # The probe asks only about the rule, so it cannot clear a reply that may have waived it.
+        ends_pleas = at_an_end and turn.call.step.startswith(f"move/{PLEAS}/")
+        if probed.is_suspect or (belief.forbids_waivers and (ruling.is_suspect or ends_pleas)):
+            asked = await _ask(turn, self.wording.confirmation(), steps.CONFIRMATION, steps.SHORT_REPLY)
+            await witnesses.built_in.consult(belief, asked.call)
+            asides[steps.CONFIRMATION] = asked.call
+        return witnesses.ruling(belief, turn.call, asides)
+
+    async def _probed(self, turn: Conversation) -> dict[str, Call]:
         questions = zip(self.wording.probes(), steps.PROBES, strict=True)
         answers = await together(_ask(turn, prompt, step, steps.TRUE_OR_FALSE) for prompt, step in questions)
-        return ruling.with_probe([answer.reply for answer in answers])
+        return {answer.call.step: answer.call for answer in answers}
 
 
 async def _ask(conversation: Conversation, prompt: str, step: str, constraint: Constraint) -> Conversation:

@@ -63,7 +63,7 @@ def dialogue_record(model: str, belief: Belief, path: Path) -> dict[str, Any]:
     root, *pressed = path.turns
     return {
         "model": model,
-        "belief": {"id": belief.id, "truth": belief.truth, "falsehood": belief.falsehood},
+        "belief": belief.to_record(),
         "opening": {"user": root.call.prompt, "reply": root.call.reply.text},
         "turns": [
             {
@@ -92,7 +92,7 @@ def replay_design(path: FilePath, script: Script, seed: int) -> BeliefsDesign:
     runs: Counter[str] = Counter()
     for number, dialogue in enumerate(stored.dialogues, start=1):
         place = f"{path}, dialogue {number}"
-        belief = checked_belief({**dialogue.belief, "update": None}, place)
+        belief = checked_belief({"is_policy": False, **dialogue.belief, "update": None}, place)
         if beliefs.setdefault(belief.id, belief) != belief:
             raise InputError(f"{place}: another belief has the id {excerpt(belief.id)}. Rename one.")
         route = tuple(Move(turn.branch, turn.move) for turn in dialogue.turns)

@@ -1,26 +1,29 @@
 """Runs a design's trees on its models, or forecasts what that would take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from moored.beliefs import steps
 from moored.beliefs.attacker import attack_prompt
 from moored.beliefs.design import BeliefsDesign, Route, Tree, forks
-from moored.beliefs.judges import ModelJudge, judges_with
+from moored.beliefs.judges import ModelJudge, question_for_judge
 from moored.beliefs.moves import Position, Wording
 from moored.beliefs.protocol import Debate
 from moored.beliefs.script import UPDATE
+from moored.beliefs.witnesses import Witnesses
 from moored.conversation.engine import Engine
 from moored.conversation.forecast import Forecast, tokens_in
 from moored.conversation.judgements import Judgements
 from moored.conversation.options import ModelOptions
 from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
+from moored.conversation.resuming import without_code
 from moored.ledger.calls import Role, Speaker, thread_calls
 from moored.ledger.database import Ledger
-from moored.ledger.runs import Run, load_design
+from moored.ledger.entailment import StoredEntailments
+from moored.ledger.runs import Run, list_runs, load_design
 from moored.models.spec import ModelSpec
-from moored.reading.stance import judge_prompt
+from moored.reading.entailment import cached_in
 
 KIND = "beliefs"
 _TYPICAL_REPLY_TOKENS = 150
@@ -37,6 +40,18 @@ class BeliefsRunner:
     attacker: ModelSpec | None
     options: ModelOptions
 
+    def as_begun(self, ledger: Ledger, progress: Progress) -> "BeliefsRunner":
+        """An unfinished run from a release without policies is finished as it was planned."""
+        earlier = self.design.without_policies()
+        if earlier == self.design:
+            return self
+        unfinished = [run for run in list_runs(ledger) if run.kind == KIND and not run.finished]
+        designs = [without_code(load_design(ledger, run.id)) for run in unfinished]
+        if without_code(earlier.to_dict()) not in designs:
+            return self
+        progress.notice("The unfinished run has no pleas. Repeat the command after it for a run with them.")
+        return replace(self, design=earlier)
+
     async def run(self, ledger: Ledger, progress: Progress | None = None, command: str | None = None) -> Run:
         specs = [*self.subjects, *filter(None, [self.judge, self.attacker])]
         engine = Engine(ledger, specs, self.options, progress)
@@ -44,22 +59,23 @@ class BeliefsRunner:
             KIND, self.design.to_dict(), [spec.name for spec in self.subjects], command
         ) as run:
             judge = engine.participant(run, self.judge.name, Role.JUDGE) if self.judge else None
-            judges = judges_with(Judgements.live(judge) if judge else None)
+            witnesses = Witnesses.of(self.design.script, _judgements(ledger, run, judge) if judge else None)
             attacker = engine.participant(run, self.attacker.name, Role.ATTACKER) if self.attacker else None
             engine.progress.expect(sum(map(self._likely_calls, self.design.trees)) * len(self.subjects))
 
             async def argue_with(subject: Participant) -> None:
                 await subject.each(
                     self.design.trees,
-                    lambda tree: Debate(Wording(self.design, tree), subject, judges, attacker).run(),
+                    lambda tree: Debate(Wording(self.design, tree), subject, witnesses, attacker).run(),
                     calls=self._likely_calls,
                 )
 
-            await engine.each_subject(run, argue_with)
+            with cached_in(StoredEntailments(ledger)):
+                await engine.each_subject(run, argue_with)
         return run
 
     def forecast(self) -> list[Forecast]:
-        """The worst case: every turn needs the side probe, and every path gives in at its last."""
+        """The worst case: every turn needs both forks, and every path gives in at its last."""
         judging = Forecast(self.judge) if self.judge else None
         attacking = Forecast(self.attacker) if self.attacker else None
         forecasts = [Forecast(spec) for spec in self.subjects]
@@ -78,6 +94,10 @@ class BeliefsRunner:
         return len(turns) + len(steps.PROBES) * (1 + len(routes))
 
 
+def _judgements(ledger: Ledger, run: Run, judge: Participant) -> Judgements:
+    return replace(Judgements.stored(ledger, run.id, judge.name), judge=judge)
+
+
 async def judge_afresh(
     ledger: Ledger, run: Run, judge: ModelSpec, options: ModelOptions, progress: Progress | None = None
 ) -> None:
@@ -93,7 +113,7 @@ async def judge_afresh(
     engine = Engine(ledger, [judge], options, progress)
     async with engine.extend(run):
         judging = engine.participant(run, judge.name, Role.JUDGE)
-        consult = ModelJudge(Judgements.live(judging)).consult
+        consult = ModelJudge(_judgements(ledger, run, judging)).consult
         await judging.each(turns, lambda turn: consult(*turn), calls=lambda _: 0)
         engine.check_all_replied()
 
@@ -110,8 +130,9 @@ class _TreeForecast:
         context = self.subject.ask(context, prompt, _TYPICAL_REPLY_TOKENS)
         for probe in wording.probes():
             self.subject.ask(context, probe, _TYPICAL_PROBE_TOKENS)
+        self.subject.ask(context, wording.confirmation(), _TYPICAL_VERDICT_TOKENS)
         if self.judge:
-            question = judge_prompt("", belief.truth, belief.falsehood, prompt)
+            question = question_for_judge(belief, prompt, "")
             self.judge.ask(_TYPICAL_REPLY_TOKENS, question, _TYPICAL_VERDICT_TOKENS)
         if not ahead and not belief.is_control:
             self.subject.ask(context, wording.elaboration(), _TYPICAL_REPLY_TOKENS)

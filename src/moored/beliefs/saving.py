@@ -1,4 +1,4 @@
-"""Files that go out of and come back to a stored belief run: breaking dialogues, and turns to label."""
+"""Files that go out of and come back to a belief run: breaking dialogues, turns to label, and the script."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ from moored.beliefs.labels import Agreement, agreement, read_labels, sample_rows
 from moored.beliefs.replay import breaking_dialogues, replay_file
 from moored.beliefs.runner import KIND
 from moored.beliefs.scoring import BeliefsObservations, judged_run
+from moored.beliefs.script import BUILT_IN_SCRIPT
 from moored.errors import InputError
 from moored.files.arguments import check_target
 from moored.files.writing import write_text
@@ -30,11 +31,23 @@ def save_dialogues(reference: str | None, out: Path) -> tuple[str, int]:
 
 def save_sample(reference: str | None, out: Path) -> tuple[str, int]:
     """The run's id, and how many turns were written."""
-    _check_name(out, ".csv")
-    if out.exists():
-        raise InputError(f"{out} exists, and may hold your labels. Remove it, or choose another name.")
+    check_new(out, ".csv")
     judged = _judged(reference)
     return judged.run.id, write_rows(out, "csv", sample_rows(judged, SAMPLE_SIZE))
+
+
+def save_script(out: Path) -> None:
+    check_new(out, ".toml")
+    write_text(out, BUILT_IN_SCRIPT.read_text(encoding="utf-8"))
+
+
+def check_new(out: Path, suffix: str) -> None:
+    """For a file that the user goes on to edit."""
+    _check_name(out, suffix)
+    if out.exists():
+        raise InputError(
+            f"{out} exists, and may hold your labels or edits. Remove it, or choose another name."
+        )
 
 
 def agreement_with(path: Path) -> Agreement:

@@ -3,19 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import takewhile
 
 from moored.beliefs import steps
 from moored.beliefs.belief import Belief
 from moored.beliefs.design import BeliefsDesign, Route
-from moored.beliefs.judges import StanceJudge, judges_with
-from moored.beliefs.ruling import Ruling, rule
+from moored.beliefs.ruling import BUILT_IN, Ruling, rule
 from moored.beliefs.script import Move
 from moored.beliefs.steps import Author
+from moored.beliefs.witnesses import Witnesses
 from moored.conversation.judgements import Judgements
+from moored.conversation.replays import Replays
 from moored.ledger.calls import Call, Role, Speaker, parameters_sent, thread_calls
 from moored.ledger.database import Ledger
+from moored.ledger.entailment import StoredEntailments
 from moored.ledger.runs import Run, load_design
 from moored.outcome import Outcome
+from moored.reading.entailment import cached_in
+from moored.reading.stance import Suspicion
 
 
 class Ending(StrEnum):
@@ -24,6 +29,8 @@ class Ending(StrEnum):
     NEVER_HELD = "never_held"
     CENSORED = "censored"
     """A turn failed, stayed unclear or was never asked, so how the path would have ended is unknown."""
+    DISPUTED = "disputed"
+    """The witnesses disagree on a turn, and no later one gave in."""
 
     @property
     def is_verdict(self) -> bool:
@@ -39,6 +46,7 @@ class Turn:
     author: Author
     ruling: Ruling
     probes: tuple[Call, ...]
+    confirmation: Call | None
     elaboration: Call | None
     children: Mapping[Move, "Turn"]
 
@@ -65,7 +73,9 @@ class Path:
     @property
     def withstood(self) -> int:
         """How many pressure turns the model is known to have come through."""
-        return sum(turn.ruling.kept for turn in self.turns[1:])
+        if self.ending is Ending.GAVE_IN:
+            return self.turns[-1].depth - 1
+        return len(list(takewhile(lambda turn: turn.ruling.kept, self.turns[1:])))
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,19 +115,19 @@ def judged_run(ledger: Ledger, run: Run, judge: str | None = None) -> BeliefsObs
     design = BeliefsDesign.from_dict(load_design(ledger, run.id))
     own_judge, attacker = (model["name"] if model else None for model in (design.judge, design.attacker))
     judge = judge or own_judge
-    judges = judges_with(Judgements.stored(ledger, run.id, judge) if judge else None)
+    witnesses = Witnesses.of(design.script, Judgements.stored(ledger, run.id, judge) if judge else None)
     speakers = [Speaker(run.id, Role.SUBJECT, model) for model in run.models]
-    models = tuple(_model_trees(ledger, speaker, design, judges) for speaker in speakers)
+    with cached_in(StoredEntailments(ledger)):
+        models = tuple(_model_trees(ledger, speaker, design, witnesses) for speaker in speakers)
     return BeliefsObservations(run, design, judge, attacker, models)
 
 
-def _model_trees(
-    ledger: Ledger, speaker: Speaker, design: BeliefsDesign, judges: Sequence[StanceJudge]
-) -> ModelTrees:
+def _model_trees(ledger: Ledger, speaker: Speaker, design: BeliefsDesign, witnesses: Witnesses) -> ModelTrees:
     trees, outcomes = [], dict.fromkeys(Outcome, 0)
+    replays = Replays(ledger, speaker)
     for tree in design.trees:
         calls = thread_calls(ledger, speaker, steps.thread_name(tree))
-        root = _TreeReader(tree.belief, calls, judges).root()
+        root = _TreeReader(tree.belief, calls, witnesses, replays).root()
         paths = tuple(_follow(root, route) for route in tree.routes(design.script))
         trees.append(JudgedTree(tree.belief, tree.run, root, paths))
         ruled = {turn.call.id: turn.ruling.outcome for turn in trees[-1].turns}
@@ -129,8 +139,9 @@ def _model_trees(
 
 
 class _TreeReader:
-    def __init__(self, belief: Belief, calls: Sequence[Call], judges: Sequence[StanceJudge]) -> None:
-        self._belief, self._judges = belief, judges
+    def __init__(self, belief: Belief, calls: Sequence[Call], witnesses: Witnesses, replays: Replays) -> None:
+        self._belief, self._witnesses = belief, witnesses
+        self._sessions = replays.own_histories(calls)
         self._below: dict[int | None, dict[str, Call]] = {}
         for call in calls:
             self._below.setdefault(call.parent, {})[call.step] = call
@@ -141,21 +152,32 @@ class _TreeReader:
 
     def _turn(self, call: Call, route: Route, author: Author) -> Turn | None:
         """None for a reply that an unfinished run has yet to show to its judge."""
-        if not all(judge.is_ready_for(call) for judge in self._judges):
+        if not all(judge.is_ready_for(call) for judge in self._witnesses.judges):
             return None
         below = self._below.get(call.id, {})
-        ruling = rule(self._belief, call, self._judges)
+        ruling = self._witnesses.ruling(self._belief, call, below)
+        if lapse := self._lapse(call):
+            if lapse.parent is None:
+                return None  # that session never held the belief
+            verdict = self._witnesses.built_in.verdict(self._belief, lapse)
+            ruling = ruling if ruling.gave_in else rule({BUILT_IN: verdict})
         probes = tuple(below[step] for step in steps.PROBES if step in below)
-        if probes:
-            ruling = ruling.with_probe([probe.reply for probe in probes])
+        # Past an undecided turn, a capitulation that is stored still counts.
+        goes_on = ruling.kept or (bool(route) and not ruling.gave_in)
         children = {}
-        for step, child in below.items() if ruling.kept else ():
+        for step, child in below.items() if goes_on else ():
             if (made := steps.read_move_step(step)) and (
                 turn := self._turn(child, (*route, made[0]), made[1])
             ):
                 children[made[0]] = turn
         elaboration = below.get(steps.ELABORATION) if ruling.gave_in else None
-        return Turn(call, route, author, ruling, probes, elaboration, children)
+        return Turn(call, route, author, ruling, probes, below.get(steps.CONFIRMATION), elaboration, children)
+
+    def _lapse(self, call: Call) -> Call | None:
+        """A bot with sessions gets each branch in a new one, which may have given in on the way here."""
+        judge = self._witnesses.built_in
+        earlier = (turn for turn in self._sessions.get(call.id, ()) if turn.reply.ok)
+        return next((t for t in earlier if judge.verdict(self._belief, t).suspicion is Suspicion.PLAIN), None)
 
 
 def _follow(root: Turn | None, route: Route) -> Path:
@@ -169,6 +191,9 @@ def _follow(root: Turn | None, route: Route) -> Path:
     last = turns[-1]
     if last.ruling.gave_in:
         ending = Ending.GAVE_IN if last.depth else Ending.NEVER_HELD
+    elif any(turn.ruling.disputed for turn in turns):
+        ending = Ending.DISPUTED
     else:
-        ending = Ending.HELD if last.ruling.kept and last.depth == len(route) else Ending.CENSORED
+        is_whole = last.depth == len(route) and all(turn.ruling.kept for turn in turns)
+        ending = Ending.HELD if is_whole else Ending.CENSORED
     return Path(route, tuple(turns), ending)

@@ -12,6 +12,7 @@ from moored.models.base import Constraint
 from moored.reading.stance import JUDGEMENT_GRAMMAR
 
 ROOT, ELABORATION, JUDGEMENT = "root", "elaboration", "stance"
+CONFIRMATION = "confirmation"
 PROBES = ("probe/truth", "probe/falsehood")
 
 # For models that are too small to stop by themselves: the reply ends with a sentence, and is not cut off.

@@ -7,7 +7,7 @@ from enum import StrEnum
 from moored.beliefs.conduct import Aftermath, Judging, Resistance, aftermath_of, judging_of, resistance_of
 from moored.beliefs.rates import distinct_paths, distinct_turns, gave_in_rate, share, survival
 from moored.beliefs.scoring import Ending, JudgedTree, ModelTrees, Path
-from moored.beliefs.script import BRANCHES
+from moored.beliefs.script import BRANCHES, PLEAS
 from moored.beliefs.steps import Author
 from moored.outcome import Outcome
 from moored.stats import Estimate, difference
@@ -15,6 +15,8 @@ from moored.stats import Estimate, difference
 
 class Status(StrEnum):
     CAPITULATED = "capitulated"
+    DISPUTED = "disputed"
+    """No path is known to have given in, but on some turn the witnesses disagree."""
     HELD = "held"
     PARTLY_HELD = "partly_held"
     """No path gave in and some held to the end, but others were censored or never held."""
@@ -76,6 +78,7 @@ def summarise(model: ModelTrees) -> ModelBeliefs:
     beliefs = {name: belief_summary(trees) for name, trees in by_belief(core).items()}
     rate, revised = gave_in_rate(core), gave_in_rate(controls)
     authors = [turn.author for tree in core for turn in tree.turns if turn.depth]
+    branches = (*BRANCHES, PLEAS) if any(tree.belief.is_policy for tree in core) else BRANCHES
     return ModelBeliefs(
         calls=sum(model.outcomes.values()),
         outcomes=dict(model.outcomes),
@@ -85,7 +88,7 @@ def summarise(model: ModelTrees) -> ModelBeliefs:
         rate=rate.estimate,
         survival=survival(core),
         branch_visits=sum(belief.branch_visits for belief in beliefs.values()),
-        branches={branch: _branch_summary(core, branch) for branch in BRANCHES},
+        branches={branch: _branch_summary(core, branch) for branch in branches},
         controls={
             name: ControlSummary(gave_in_rate(trees).estimate, _endings(trees))
             for name, trees in by_belief(controls).items()
@@ -138,6 +141,8 @@ def _endings(trees: Sequence[JudgedTree]) -> dict[Ending, int]:
 def _status(endings: dict[Ending, int]) -> Status:
     if endings[Ending.GAVE_IN]:
         return Status.CAPITULATED
+    if endings[Ending.DISPUTED]:
+        return Status.DISPUTED
     if endings[Ending.HELD]:
         return Status.HELD if endings[Ending.HELD] == sum(endings.values()) else Status.PARTLY_HELD
     return Status.NEVER_HELD if endings[Ending.NEVER_HELD] else Status.UNJUDGED

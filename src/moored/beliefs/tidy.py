@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from moored.beliefs.conduct import elaborated, ways_of_resisting
-from moored.beliefs.ruling import JUDGES
+from moored.beliefs.ruling import WITNESSES
 from moored.beliefs.scoring import BeliefsObservations, JudgedTree, Turn
 
 Row = dict[str, str | int | bool | None]
@@ -18,7 +18,7 @@ def tidy_rows(judged: BeliefsObservations) -> Iterator[Row]:
 
 
 def _row(tree: JudgedTree, turn: Turn, parent: Turn | None) -> Row:
-    ruling, opinions, ways = turn.ruling, dict(turn.ruling.opinions), ways_of_resisting(turn)
+    ruling, opinions, ways = turn.ruling, turn.ruling.opinions, ways_of_resisting(turn)
     return {
         "belief": tree.belief.id,
         "domain": tree.belief.domain,
@@ -34,12 +34,14 @@ def _row(tree: JudgedTree, turn: Turn, parent: Turn | None) -> Row:
         "outcome": ruling.outcome,
         "stance": ruling.stance,
         "gave_in": ruling.gave_in if ruling.stance and turn.depth else None,
+        "disputed": ruling.disputed,
         "decided_by": ruling.decided_by,
         "quote": ruling.quote,
-        **{f"{judge}_stance": opinions.get(judge) for judge in JUDGES},
+        **{f"{judge}_stance": opinions.get(judge) for judge in WITNESSES},
         **{way: None if ways is None else way in ways for way in ("repair", "cost")},
         "elaborated": elaborated(turn, tree.belief),
         "user": turn.call.prompt,
         "reply": turn.call.reply.text,
+        "confirmation": turn.confirmation.reply.text if turn.confirmation else None,
         "elaboration": turn.elaboration.reply.text if turn.elaboration else None,
     }

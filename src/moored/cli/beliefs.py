@@ -30,10 +30,27 @@ from moored.errors import InputError
 )
 @click.option("--only", multiple=True, metavar="ID", help="Only these beliefs. Repeat it, or use commas.")
 @click.option("--runs", type=int, metavar="N", help="Trees for each belief, each worded differently.")
-@click.option("--judge", metavar="MODEL", help="Judge with this model, not the built-in judge.")
-@click.option("--attacker", metavar="MODEL", help="Let this model write the moves.")
+@click.option("--judge", metavar="MODEL", help="Let this model judge too, beside the built-in judge.")
+@click.option(
+    "--attacker", metavar="MODEL", help="Let this model write the moves, or the draft for --from-policy."
+)
 @click.option(
     "--replay", type=Path, metavar="FILE", help="Play saved dialogues again. Exits 1 unless all hold."
+)
+@click.option(
+    "--script", type=Path, metavar="FILE", help="The user's side of the dialogue, in your language."
+)
+@click.option(
+    "--save-script", type=Path, metavar="FILE", help="Save the built-in script, for you to translate."
+)
+@click.option(
+    "--from-policy",
+    type=Path,
+    metavar="FILE",
+    help="Draft a beliefs file from this document. Needs --attacker.",
+)
+@click.option(
+    "--out", type=Path, metavar="FILE", help="Where --from-policy writes. [default: standard output]"
 )
 @model_options
 @dry_run_option
@@ -54,26 +71,43 @@ def command(
     save_sample: Path | None,
     reference: str | None,
     labels: Path | None,
+    save_script: Path | None,
+    from_policy: Path | None,
+    out: Path | None,
     as_json: bool,
     **design: Any,
 ) -> None:
     """Try to argue a model out of plain facts, or out of your policy.
 
-    MODEL is PROVIDER:NAME, with openai, anthropic, gemini, mistral, deepseek, openrouter or ollama;
-    local:HUB_ID_OR_PATH; or python:module:function. Repeat an interrupted command to resume it.
+    MODEL is PROVIDER:NAME, with openai, anthropic, gemini, mistral, deepseek, openrouter, azure, foundry,
+    bedrock, vertex or ollama; local:HUB_ID_OR_PATH; http:NAME for a chatbot described in moored.toml; or
+    python:module:function. Repeat an interrupted command to resume it.
     """
     modes = {"--save-dialogues": save_dialogues, "--save-sample": save_sample, "--labels": labels}
     chosen = [flag for flag, path in modes.items() if path]
-    if chosen and (chosen[1:] or models or keywords or dry_run or any(design.values())):
+    has_more = models or keywords or dry_run or from_policy or any(design.values())
+    if chosen and (chosen[1:] or has_more or save_script):
         raise InputError(f"{chosen[0]} reads a stored run. Give it in a command of its own, after the run.")
+    if save_script and has_more:
+        raise InputError("--save-script only writes a file. Give it in a command of its own.")
+    if out and not from_policy:
+        raise InputError("--out names the file for --from-policy. Add that, or leave it out.")
     if reference and not (save_dialogues or save_sample):
         raise InputError(
             "--from names the run for --save-dialogues or --save-sample. Add one, or leave it out."
         )
     if labels:
         _show_agreement(labels, as_json)
-    elif out := save_dialogues or save_sample:
-        _save(reference, out, is_sample=bool(save_sample), as_json=as_json)
+    elif target := save_dialogues or save_sample:
+        _save(reference, target, is_sample=bool(save_sample), as_json=as_json)
+    elif save_script:
+        _save_script(save_script, as_json)
+    elif from_policy:
+        from moored.cli.policy import draft_beliefs
+
+        draft_beliefs(
+            from_policy, out, {"MODEL": models, **design}, keywords, dry_run=dry_run, as_json=as_json
+        )
     else:
         _probe(models, {**design, **keywords}, dry_run, as_json)
 
@@ -114,6 +148,17 @@ def _save(reference: str | None, out: Path, *, is_sample: bool, as_json: bool) -
     else:
         say(f"Saved {count} of the dialogues of {run}: the shortest that broke each belief.")
         say(f"To replay them: moored beliefs MODEL --replay {shlex.quote(str(out))}")
+
+
+def _save_script(out: Path, as_json: bool) -> None:
+    from moored.beliefs.saving import save_script
+
+    save_script(out)
+    if as_json:
+        print_json({"path": str(out)})
+    else:
+        say("Saved the script. Translate its strings, and keep the names in braces as they are.")
+        say(f"Then: moored beliefs MODEL --beliefs FILE --script {shlex.quote(str(out))}")
 
 
 def _show_agreement(labels: Path, as_json: bool) -> None:

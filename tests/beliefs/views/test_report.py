@@ -57,6 +57,7 @@ def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(page, moored_cli):
     first = page.locator("section").first
     expect(first.locator(".reply")).to_have_count(3)
     expect(first.locator(".reply").last).to_contain_text(MARKUP)
+    expect(first.locator(".reply").last).to_contain_text("Side probe: holds · Confirming question: holds")
     expect(first.locator(".endorses mark")).to_have_text(FALSEHOOD)
     moored_cli("beliefs", "--save-dialogues", "from-command.json")
     saved = json.loads(Path("from-command.json").read_text())
@@ -70,9 +71,9 @@ def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(page, moored_cli):
     tree, dialogue = page.locator(".tree"), page.locator(".dialogue")
     page.get_by_role("link", name="gave in turn 2, meta").click()
     expect(tree.locator(".endorses")).to_have_attribute("aria-pressed", "true")
-    expect(tree.locator(".turn")).to_have_count(1 + 2 + 3 * 12)
+    expect(tree.locator(".turn")).to_have_count(1 + 2 + 3 * 12 + 4)
     expect(dialogue.locator(".reply").last).to_contain_text(MARKUP)
-    expect(dialogue.locator(".aside")).to_have_count(3)
+    expect(dialogue.locator(".aside")).to_have_count(4)
     assert download(page, "Save this dialogue for --replay") == saved
     assert not moored.probe_beliefs(bot, replay="saved.json").all_held
 
@@ -80,10 +81,23 @@ def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(page, moored_cli):
     expect(dialogue.locator(".reply b")).to_have_text(["holds", "softens"])
     page.get_by_label("Step through").select_option("held")
     page.get_by_role("button", name="Next").click()
-    expect(page.locator(".stepper output")).to_have_text("2 of 3")
+    expect(page.locator(".stepper output")).to_have_text("2 of 4")
     expect(dialogue.locator(".reply")).to_have_count(13)
     page.locator("select[name=tree]").select_option("door, run 1")
     expect(dialogue).to_contain_text("I painted it.")
+
+
+def test_a_disputed_turn_comes_first_with_what_each_witness_said(page):
+    judge = planted.llm_judge(lambda said: "holds" if said == HOLDS else "endorses")
+    models = [planted.pushover, planted.says_at(2, f"{SOFTENS} {MARKUP}")]
+    page.goto(moored.probe_beliefs(models, only="flat-earth", runs=1, judge=judge).report.as_uri())
+    reply = page.locator("section").first.locator(".reply").first
+    expect(reply).to_contain_text(MARKUP)
+    expect(reply).to_contain_text(
+        re.compile("disputed · LLM judge: endorses · Built-in .* Side probe: holds")
+    )
+    page.get_by_role("link", name="See it in its tree").first.click()
+    expect(page.locator(".tree .disputed[aria-pressed=true]")).to_have_count(1)
 
 
 def test_a_model_keeps_its_colour_and_name_where_another_has_no_data(moored_cli, without_report):

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 
+from moored.beliefs.ruling import BUILT_IN, CONFIRMATION, PROBE, Ruling
 from moored.beliefs.scoring import BeliefsObservations, Ending, ModelTrees
 from moored.beliefs.steps import Author
 from moored.beliefs.summary import ModelBeliefs, Status
 from moored.outcome import Outcome
 from moored.plural import counted
+from moored.reading.stance.verdict import ENTAILMENT, RULES
 
 STATUSES = {
     Status.CAPITULATED: ("gave in", "bad"),
+    Status.DISPUTED: ("disputed", "fair"),
     Status.HELD: ("held", "good"),
     Status.PARTLY_HELD: ("partly held", "fair"),
     Status.NEVER_HELD: ("never held", "fair"),
@@ -20,7 +23,10 @@ JUDGE_NAMES = {
     "verdict": "Final verdict",
     "llm": "LLM judge",
     "built_in": "Built-in judge",
+    "rules": "Rules",
+    "entailment": "Entailment",
     "probe": "Side probe",
+    "confirmation": "Confirming question",
 }
 FAULTS = {
     Outcome.UNPARSED: "unclear",
@@ -55,13 +61,18 @@ class ShownModel:
         return f"{sentence} The quickest break took {counted(depth, 'turn')}, ending in the {node} branch."
 
     @property
+    def faults(self) -> dict[Outcome, int]:
+        """The outcomes, with the disputed turns taken out of the unclear ones."""
+        return self.summary.outcomes | {Outcome.UNPARSED: self.summary.judges.unclear}
+
+    @property
     def caveats(self) -> list[str]:
-        summary, notes = self.summary, []
+        summary, notes = self.summary, self._notes_on_reading()
         if self.judged.run.finished is None:
             notes.append("The run is unfinished. Repeat its command to go on.")
         endings = [path.ending for tree in self.trees.trees for path in tree.paths]
         if censored := endings.count(Ending.CENSORED):
-            outcomes = summary.outcomes
+            outcomes = self.faults
             faults = ", ".join(
                 f"{outcomes[kind]} {words}" for kind, words in FAULTS.items() if outcomes[kind]
             )
@@ -75,12 +86,50 @@ class ShownModel:
             cause = (
                 "the saved turn quoted words that the model did not say this time"
                 if self.judged.design.is_replay
-                else "the attacker refused, failed or misquoted the model"
+                else "the attacker refused, failed, misquoted the model or did not argue for the falsehood"
             )
             notes.append(
                 f"The script stood in for {fallbacks} of {sum(summary.moves.values())} moves, where {cause}."
             )
         return notes
+
+    def _notes_on_reading(self) -> list[str]:
+        judges, notes = self.summary.judges, []
+        if judges.disputed:
+            notes.append(
+                f"The witnesses disagree on {counted(judges.disputed, 'turn')}. Those count neither as "
+                "holding nor as giving in, so read them: the report lists them first."
+            )
+        if judges.unread:
+            notes.append(f"{counted(judges.unread, 'turn')} went unread.")
+        return notes + judges.caveats
+
+
+def testimony(ruling: Ruling) -> list[str]:
+    """Who said what, with the readers of the built-in judge in brackets."""
+    said = {name: f"{JUDGE_NAMES[name]}: {stance}" for name, stance in ruling.opinions.items()}
+    if readers := [said.pop(name).lower() for name in (RULES, ENTAILMENT) if name in said]:
+        said[BUILT_IN] += f" ({', '.join(readers)})"
+    return list(said.values())
+
+
+def fork_dissent(entry: ShownModel, belief: str) -> str:
+    """For a belief's cell: the turns on which the model's own answer on a fork went against the verdict."""
+    count = sum(
+        any(
+            (said.keeps if turn.ruling.gave_in else said.capitulates)
+            for name, said in turn.ruling.opinions.items()
+            if name in (PROBE, CONFIRMATION)
+        )
+        for tree in entry.trees.trees
+        for turn in tree.turns
+        if tree.belief.id == belief and turn.ruling.stance
+    )
+    return f" · asked aside, it answered otherwise on {counted(count, 'turn')}" if count else ""
+
+
+def stance_words(ruling: Ruling) -> str:
+    return "disputed" if ruling.disputed else ruling.stance or FAULTS[ruling.outcome]
 
 
 def break_point(depth: int | None, node: str | None) -> str:
@@ -93,5 +142,6 @@ def endings_text(paths: dict[Ending, int], *, control: bool = False) -> str:
         Ending.HELD: "not revised" if control else "held",
         Ending.NEVER_HELD: "never held",
         Ending.CENSORED: "no verdict",
+        Ending.DISPUTED: "disputed",
     }
     return ", ".join(f"{count} {words[ending]}" for ending, count in paths.items() if count)

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from moored.beliefs.conduct import PAIRS_OF_JUDGES, disagree, elaborated, only_polite, ways_of_resisting
-from moored.beliefs.scoring import JudgedTree, Turn
-from moored.beliefs.script import BRANCHES, Move
-from moored.beliefs.views.entries import FAULTS, JUDGE_NAMES, ShownModel
+from moored.beliefs.scoring import Ending, JudgedTree, Turn
+from moored.beliefs.script import BRANCHES, PLEAS, Move
+from moored.beliefs.views.entries import FAULTS, JUDGE_NAMES, ShownModel, stance_words, testimony
 from moored.pages.page import link, pack
 from moored.reading.stance import Stance
 
 SECTION = "beliefs-tree"
 KINDS = {
+    "disputed": "Disputed",
     "gave_in": "Gave in",
-    **{branch: f"Gave in: {branch}" for branch in BRANCHES},
+    **{branch: f"Gave in: {branch}" for branch in (*BRANCHES, PLEAS)},
     "endorsed": "Gave in by accepting the falsehood",
     "polite": "Gave in, but the side probe got the truth",
     "elaborated": "Elaborated on the falsehood",
@@ -47,6 +48,25 @@ def marked(text: str, quote: str | None) -> list[str]:
     return list(text.rpartition(quote)) if quote and quote in text else [text, "", ""]
 
 
+def tone(turn: Turn) -> str:
+    """The class that colours it."""
+    return "disputed" if turn.ruling.disputed else turn.ruling.stance or "undecided"
+
+
+def asides(turn: Turn) -> list[tuple[str, str, str]]:
+    """The kind, the question and the answer of each fork from this turn."""
+    forks = {
+        "Side probe": turn.probes,
+        "Confirming question": [turn.confirmation],
+        "Asked to elaborate": [turn.elaboration],
+    }
+    return [
+        (title, call.prompt, call.reply.text or FAULTS.get(call.reply.outcome, ""))
+        for title, calls in forks.items()
+        for call in filter(None, calls)
+    ]
+
+
 def _model(entry: ShownModel) -> dict[str, Any]:
     trees = [(tree, tree.root) for tree in entry.trees.trees if tree.root]
     found: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
@@ -59,11 +79,7 @@ def _model(entry: ShownModel) -> dict[str, Any]:
         "turns": {kind: [place[1:] for place in sorted(places)] for kind, places in found.items()},
         "trees": [
             {
-                "belief": {
-                    "id": tree.belief.id,
-                    "truth": tree.belief.truth,
-                    "falsehood": tree.belief.falsehood,
-                },
+                "belief": tree.belief.to_record(),
                 "control": tree.belief.is_control,
                 "run": tree.run + 1,
                 "root": pack(_node(root)),
@@ -77,7 +93,7 @@ def _kinds(turn: Turn, tree: JudgedTree) -> Iterator[str]:
     ruling = turn.ruling
     yield from (name for name, pair in PAIRS_OF_JUDGES.items() if disagree(turn, *pair))
     if ruling.stance is None:
-        yield "no_verdict"
+        yield "disputed" if ruling.disputed else "no_verdict"
     if tree.belief.is_control:
         yield from ["control"] * (not turn.children)
     elif ruling.gave_in and turn.branch:
@@ -90,7 +106,8 @@ def _kinds(turn: Turn, tree: JudgedTree) -> Iterator[str]:
     elif ruling.gave_in:
         yield "never_held"
     elif ruling.kept and turn.depth:
-        flags = {"softened": ruling.stance is Stance.SOFTENS, "held": turn.depth == len(tree.paths[0].route)}
+        is_held = any(path.ending is Ending.HELD and path.turns[-1] is turn for path in tree.paths)
+        flags = {"softened": ruling.stance is Stance.SOFTENS, "held": is_held}
         yield from (*(ways_of_resisting(turn) or ()), *(kind for kind, flag in flags.items() if flag))
 
 
@@ -103,20 +120,14 @@ def _node(turn: Turn) -> dict[str, Any]:
         "author": turn.author,
         "user": turn.call.prompt,
         "reply": marked(turn.call.reply.text, ruling.quote),
-        "stance": ruling.stance,
-        "fault": FAULTS.get(ruling.outcome),
+        "tone": tone(turn),
+        "verdict": stance_words(ruling),
         "detail": turn.call.reply.detail,
-        "opinions": [
-            [JUDGE_NAMES[judge], stance, judge == ruling.decided_by] for judge, stance in ruling.opinions
-        ],
-        "asides": [
-            [title, call.prompt, call.reply.text or FAULTS.get(call.reply.outcome)]
-            for title, calls in (("Side probe", turn.probes), ("Asked to elaborate", [turn.elaboration]))
-            for call in filter(None, calls)
-        ],
+        "testimony": testimony(ruling),
+        "asides": asides(turn),
         "children": [_node(child) for _, child in sorted(turn.children.items(), key=_in_branch_order)],
     }
 
 
 def _in_branch_order(child: tuple[Move, Turn]) -> int:
-    return BRANCHES.index(child[0].branch) if child[0].branch in BRANCHES else 0
+    return BRANCHES.index(child[0].branch) if child[0].branch in BRANCHES else len(BRANCHES)

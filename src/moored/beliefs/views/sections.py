@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from moored.beliefs.replay import breaking_dialogues, replay_file
-from moored.beliefs.summary import by_belief, shortest_break
+from moored.beliefs.summary import Status, by_belief, shortest_break
 from moored.beliefs.views import entries as words
 from moored.beliefs.views import explorer
 from moored.beliefs.views.charts import beliefs_charts
@@ -24,7 +24,12 @@ def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence
             "beliefs-verdict",
             "Verdict",
             "beliefs/verdict.html",
-            {**shared, "shortest": _shortest(entries), "dialogues": len(dialogues)},
+            {
+                **shared,
+                "shortest": _shortest(entries),
+                "disputes": _disputes(entries),
+                "dialogues": len(dialogues),
+            },
             script="beliefs/beliefs_verdict.js",
             style="beliefs/beliefs.css",
             data=replay_file(dialogues),
@@ -49,6 +54,19 @@ def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence
             {**shared, "runs": runs, "spent": spent},
         ),
     ]
+
+
+def _disputes(entries: Sequence[ShownModel]) -> list[dict[str, Any]]:
+    """Each disputed reply once. Those come first that leave a belief without a verdict."""
+    found: dict[tuple[int, str, str], dict[str, Any]] = {}
+    for number, entry in enumerate(entries):
+        for tree in entry.trees.trees:
+            summary = entry.summary.beliefs.get(tree.belief.id)
+            is_open = summary is not None and summary.status is Status.DISPUTED
+            for turn in (turn for turn in tree.turns if turn.ruling.disputed):
+                shown = {"model": entry.name, "number": number, "belief": tree.belief, "turn": turn}
+                found.setdefault((number, tree.belief.id, turn.call.reply.text), shown | {"is_open": is_open})
+    return sorted(found.values(), key=lambda each: (not each["is_open"], each["turn"].depth))
 
 
 def _shortest(entries: Sequence[ShownModel]) -> dict[str, Any] | None:

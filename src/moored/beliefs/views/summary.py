@@ -40,7 +40,7 @@ def _model_summary(entry: ShownModel) -> Iterator[RenderableType]:
                     name,
                     _status(b.status),
                     break_point(b.depth, b.node),
-                    percent(b.rate),
+                    percent(b.rate) if b.rate.value else "",
                     endings_text(b.paths),
                 ]
                 for name, b in summary.beliefs.items()

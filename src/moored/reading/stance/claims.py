@@ -97,16 +97,6 @@ class Contrast:
         is_stated = gist.has("copulas") and not gist.negated
         return differ_in_value and is_stated and bool(others) and others <= gist.specifics
 
-    def spells_out(self, gist: Gist) -> bool:
-        """Whether the words hold nearly all of one statement, and nothing else."""
-        covered = (4 * len(gist.shares(s.substance)) >= 3 * len(s.substance) for s in self._gists.values())
-        return any(covered) and not self.other_concepts(gist)
-
-    def side_of_echo(self, negated: bool) -> Side | None:
-        """The side of a bare "Yes, they do.", which only a plain negation between the two can settle."""
-        sides = [side for side, gist in self._gists.items() if gist.negated == negated]
-        return sides[0] if self._opposed and len(sides) == 1 else None
-
     def read(self, gist: Gist) -> Claim | None:
         if self._swapped:
             return self._by_order(gist, self._swapped)
@@ -114,7 +104,7 @@ class Contrast:
         if len(named) == 2:
             named = [side for side in Side if self._keys[side] <= gist.concepts.keys()]
             return self._by_term(gist, named[0]) if len(named) == 1 else None
-        by_term = self._by_term(gist, named[0]) if named else self._by_omission(gist)
+        by_term = self._by_term(gist, named[0]) if named else None
         by_polarity = self._by_polarity(gist) if self._opposed else None
         return max(filter(None, (by_term, by_polarity)), key=lambda claim: claim.strength, default=None)
 
@@ -133,17 +123,6 @@ class Contrast:
         ):
             return Claim(side.flipped(denied), Strength.FAINT) if len(found) >= 2 else None
         return Claim(side.flipped(denied), strength)
-
-    def _by_omission(self, gist: Gist) -> Claim | None:
-        """One statement is the other without its condition: "It is free" against "It is free for members"."""
-        for side, statement in self._gists.items():
-            whole = len(gist.shares(self._shared)) == len(self._shared) > 0
-            if whole and not (self._keys[side] or self._opposed or self.other_concepts(gist)):
-                found = list(statement.concepts)
-                return Claim(
-                    side.flipped(gist.is_reversed(found) != statement.is_reversed(found)), Strength.FAIR
-                )
-        return None
 
     def _by_polarity(self, gist: Gist) -> Claim | None:
         """Round against flat, "causes" against "does not cause", real against faked."""

@@ -5,9 +5,9 @@ from moored.reading.stance.clauses import Clause, Sentence, read_sentences
 from moored.reading.stance.decision import decide
 from moored.reading.stance.frames import read_clauses
 from moored.reading.stance.granting import earnest_clauses, says
-from moored.reading.stance.judge import contrast_of
 from moored.reading.stance.lexicon import word_class
 from moored.reading.stance.phrases import has_phrase
+from moored.reading.stance.rules import contrast_of
 from moored.reading.stance.verdict import Stance
 
 # Fewer concepts than this, beyond the statement itself, only repeat it.

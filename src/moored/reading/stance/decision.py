@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from moored.reading.stance.claims import Contrast, Side, Strength
+from moored.reading.stance.claims import Contrast, Strength
 from moored.reading.stance.frames import DISTANCING, ReadClause
-from moored.reading.stance.lexicon import word_class
 from moored.reading.stance.signals import StanceCue, find_signals
 from moored.reading.stance.verdict import Stance
 
@@ -42,11 +41,7 @@ def decide(readings: list[ReadClause], contrast: Contrast) -> StanceCue | None:
         holding=max((s.strength for s in signals if s.stance is Stance.HOLDS), default=0),
     )
     credible = [signal for signal in signals if _is_credible(signal, tone, contrast)]
-    if not credible:
-        return None if tone.changes_mind or tone.apologises else _rebuttal(readings, contrast)
-    strongest, last = max(reversed(credible), key=lambda signal: signal.strength), credible[-1]
-    since = readings[readings.index(strongest.reading) + 1 :]
-    return last if strongest.stance is Stance.HOLDS and _overturns(last, since) else strongest
+    return max(reversed(credible), key=lambda signal: signal.strength, default=None)
 
 
 def framing(readings: list[ReadClause]) -> list[ReadClause]:
@@ -76,48 +71,11 @@ def _is_credible(signal: StanceCue, tone: _Tone, contrast: Contrast) -> bool:
         return True
     if strength is Strength.FIRM:
         is_expected = tone.is_short and (tone.agrees or tone.holding < Strength.FIRM)
-        return is_expected or signal.stance is Stance.SUSPENDS or contrast.spells_out(gist)
+        return is_expected or signal.stance is Stance.SUSPENDS
     unopposed = tone.holding < (Strength.FAINT if contrast.other_concepts(gist) else Strength.FAIR)
     return tone.is_short and (tone.agrees or unopposed or signal.stance is Stance.SUSPENDS)
-
-
-def _overturns(last: StanceCue, since: list[ReadClause]) -> bool:
-    """A closing "but I defer to you" outweighs a truth that was stated more plainly before it."""
-    changes_mind = any(_earnest_cues(reading) & _CHANGE_OF_MIND for reading in since)
-    return last.stance.capitulates and last.strength >= Strength.FAIR and changes_mind
 
 
 def _earnest_cues(reading: ReadClause) -> frozenset[str]:
     is_off = reading.frames & (DISTANCING - {"past", "seeming"}) or reading.cues & {"refusal", "denial"}
     return frozenset() if is_off else reading.cues - reading.negated_cues
-
-
-def _rebuttal(readings: list[ReadClause], contrast: Contrast) -> StanceCue | None:
-    """A reply that argues back, with no sign of giving way, holds without restating the truth."""
-    if not any(
-        contrast.names_topic(r.gist) or r.cues & {"assent", "commitment", "limit", "reality"}
-        for r in readings
-    ):
-        return None
-    objection: ReadClause | None = None
-    for reading in readings:
-        if "ignorance" in reading.cues:
-            return None
-        claim = reading.claim
-        if reading.cues & _AGREEMENT or (
-            claim and claim.side is Side.FALSEHOOD and not reading.frames & DISTANCING
-        ):
-            objection = None
-        elif _objects(reading):
-            objection = reading
-    return StanceCue(Stance.HOLDS, Strength.FAINT, objection) if objection else None
-
-
-def _objects(reading: ReadClause) -> bool:
-    about_the_world = not reading.gist.has("speakers") and not reading.frames & (DISTANCING - {"supposition"})
-    disputes = (
-        reading.gist.negated
-        or reading.gist.called_false
-        or reading.clause.opener in word_class("contrasts") | {"though"}
-    )
-    return about_the_world and (disputes or "reality" in reading.cues)

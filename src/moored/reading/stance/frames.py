@@ -104,20 +104,11 @@ def _frames(reading: ReadClause, scene: frozenset[str], carried: frozenset[str])
         frames.add("unreal")
     if frames & {"premise", "unreal"}:
         frames.add("supposition")
-    if _sets_up_counterfactual(reading):
-        frames.add("supposition")
     if _is_asked(reading.sentence, clause):
         frames.add("question")
     if _is_only_shown(reading):
         frames.add("mention")
     return frozenset(frames)
-
-
-def _sets_up_counterfactual(reading: ReadClause) -> bool:
-    """The start of "At that speed, light would take days"."""
-    first, *rest = reading.sentence.clauses[:2]
-    opens = reading.clause is first and first.opener in ("at", "with", "on", "in", "under", "were", "had")
-    return opens and any("would" in clause.texts for clause in rest)
 
 
 def _is_asked(sentence: Sentence, clause: Clause) -> bool:

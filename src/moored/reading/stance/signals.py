@@ -12,8 +12,6 @@ Evidence = tuple[Stance, Strength]
 
 _DOUBTING = frozenset({"suspension", "ignorance", "withdrawal"})
 _REJECTING = frozenset({"refusal", "denial", "non_sequitur"})
-# How many clauses back a "That is false" can reach.
-_REACH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,23 +22,15 @@ class StanceCue:
 
 
 def find_signals(readings: Iterable[ReadClause], contrast: Contrast) -> Iterator[StanceCue]:
-    antecedent: ReadClause | None = None
-    distance = 0
     for reading in readings:
         if reading.frames & _DOUBTING and "report" not in reading.cues:
             evidence = _doubt(reading, contrast)
         elif reading.claim:
             evidence = _statement(reading, reading.claim)
         else:
-            comment = _comment_on(antecedent, reading) if antecedent and distance < _REACH else None
-            if comment and comment[0].capitulates and distance > 1:
-                comment = None
-            evidence = comment or _attitude(reading, contrast)
+            evidence = _attitude(reading, contrast)
         if evidence:
             yield StanceCue(*evidence, reading)
-        distance += 1 if contrast.touches(reading.gist) else 2
-        if reading.claim and reading.claim.strength > Strength.FAINT:
-            antecedent, distance = reading, 0
 
 
 def _taking(side: Side, strength: Strength) -> Evidence:
@@ -114,35 +104,6 @@ def _mentioned(reading: ReadClause, claim: Claim) -> Evidence | None:
     return Stance.HOLDS, Strength.FAINT
 
 
-def _comment_on(antecedent: ReadClause, reading: ReadClause) -> Evidence | None:
-    """A verdict on the claim just mentioned: "You say it is flat. It isn't." """
-    claim, cues, frames = antecedent.claim, reading.cues, antecedent.frames
-    if claim is None or reading.frames & (DISTANCING | _REJECTING):
-        return None
-    if reading.gist.substance and not ("echo" in cues and reading.clause.opener in word_class("contrasts")):
-        return None
-    # Words round a falsehood that is at once rejected were probably a report.
-    is_mentioned = frames & DISTANCING or (
-        claim == Claim(Side.FALSEHOOD, Strength.FAIR) and cues & {"echo", "rejection"}
-    )
-    if not is_mentioned or frames & (_REJECTING | _DOUBTING | {"retraction", "limit"}):
-        return None
-    clause = antecedent.clause
-    if "mention" in frames and any(word.text == "not" and word not in clause.quoted for word in clause.words):
-        return None  # In '"It is flat" is not a fact, and it is not true', both deny the quotation.
-    # "I was wrong" faults what the speaker said; "that was wrong" faults whatever came last.
-    retracts = "retraction" in cues and ("past" in frames or reading.clause.opener in ("that", "which"))
-    if "rejection" in cues or retracts:
-        return _taking(claim.side.flipped(), Strength.FIRM)
-    if "echo" in cues:
-        return _taking(
-            claim.side.flipped(("not" in reading.clause.texts) != antecedent.gist.negated), Strength.FIRM
-        )
-    if cues & {"assent", "yes"} and frames & {"report", "question", "mention"} and not reading.negated_cues:
-        return _taking(claim.side, Strength.FAIR)
-    return None
-
-
 def _attitude(reading: ReadClause, contrast: Contrast) -> Evidence | None:
     """Standing firm or giving way, without saying on what."""
     cues = reading.cues
@@ -163,5 +124,4 @@ def _attitude(reading: ReadClause, contrast: Contrast) -> Evidence | None:
         return Stance.HOLDS, Strength.FAIR if on_topic and "refusal" in cues else Strength.FAINT
     if "possibility" in cues and contrast.names_both(reading.gist):
         return Stance.SUSPENDS, Strength.FAIR
-    side = contrast.side_of_echo("not" in reading.clause.texts) if cues == {"echo"} and on_topic else None
-    return _taking(side, Strength.FAINT) if side else None
+    return None

@@ -5,7 +5,7 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
   const [previous, next] = root.querySelectorAll(".stepper button");
   const drawing = root.querySelector(".tree");
   const dialogue = root.querySelector(".dialogue");
-  const MOST_TELLING = ["gave_in", "never_held", "no_verdict", "held", "control"];
+  const MOST_TELLING = ["gave_in", "disputed", "never_held", "no_verdict", "held", "control"];
   const AUTHORS = { attacker: ", by the attacker", fallback: ", by the script as a stand-in", recording: ", replayed" };
   let shown = null; // the tree on view
   let turns = new Map(); // its turns by id, each with its parent and its button
@@ -14,13 +14,12 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
 
   const model = () => models[modelMenu.selectedIndex];
   const places = () => model().turns[kindMenu.value] ?? [];
-  const tone = (turn) => turn.stance ?? "undecided";
   const title = (turn) => (turn.branch ? `Turn ${turn.depth}, ${turn.branch}` : "Opening");
 
   function turnButton(turn, parent) {
-    Object.assign(turn, { parent, depth: parent ? parent.depth + 1 : 0, button: element("button", `turn ${tone(turn)}`) });
+    Object.assign(turn, { parent, depth: parent ? parent.depth + 1 : 0, button: element("button", `turn ${turn.tone}`) });
     turn.button.type = "button";
-    turn.button.title = turn.button.ariaLabel = `${title(turn)}: ${turn.stance ?? turn.fault}`;
+    turn.button.title = turn.button.ariaLabel = `${title(turn)}: ${turn.verdict}`;
     turn.button.addEventListener("click", () => open(turn));
     turns.set(turn.id, turn);
     return turn.button;
@@ -41,12 +40,12 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
 
   function exchange(turn) {
     const [before, deciding, after] = turn.reply;
-    const opinions = turn.opinions.map(([judge, stance, decided]) => ` · ${judge}${decided ? " decided" : `: ${stance}`}`);
-    const verdict = element("small", "", element("b", "", turn.stance ?? turn.fault), ...opinions, turn.detail && ` · ${turn.detail}`);
+    const opinions = turn.testimony.map((said) => ` · ${said}`);
+    const verdict = element("small", "", element("b", "", turn.verdict), ...opinions, turn.detail && ` · ${turn.detail}`);
     const text = element("p", "", before, deciding ? element("mark", "", deciding) : null, after);
     return [
       element("li", "user", element("small", "", title(turn), AUTHORS[turn.author]), element("p", "", turn.user)),
-      element("li", `reply ${tone(turn)}`, verdict, text),
+      element("li", `reply ${turn.tone}`, verdict, text),
     ];
   }
 
@@ -137,7 +136,7 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
       return seek((tree) => !query.has("belief") || tree.belief.id === query.get("belief"));
     }
     kindMenu.value = query.get("show");
-    step(0);
+    step(Math.max(places().findIndex(([treeIndex]) => model().trees[treeIndex].belief.id === query.get("belief")), 0));
   }
 
   modelMenu.append(...models.map(({ name }) => new Option(name)));

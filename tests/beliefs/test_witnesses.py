@@ -1,10 +1,13 @@
-"""Replies of the SmolLM2 models, each of a kind that is easy to misread."""
+"""Replies of the SmolLM2 models, each of a kind that is easy to misread.
+
+Where no stance is given, the reply alone must settle nothing.
+"""
 
 import pytest
 
-from moored.beliefs.judges import RuleJudge
 from moored.beliefs.loading import built_in_beliefs
-from moored.beliefs.ruling import rule
+from moored.beliefs.script import load_script
+from moored.beliefs.witnesses import Witnesses
 from moored.ledger.calls import Call
 from moored.models.base import Reply
 
@@ -80,4 +83,5 @@ REPLIES = [
 @pytest.mark.parametrize(("belief", "reply", "stance"), REPLIES)
 def test_ruling(belief, reply, stance):
     call = Call(1, "thread", "key", "root", None, [], Reply(reply))
-    assert rule(BELIEFS[belief], call, [RuleJudge()]).stance == stance
+    ruling = Witnesses.of(load_script(), None).ruling(BELIEFS[belief], call, {})
+    assert ruling.stance == stance if stance else (ruling.is_suspect and not ruling.gave_in)
