@@ -91,7 +91,8 @@ class BeliefsRunner:
         """For a model that holds throughout. The forecast's worst case would treble the time left."""
         routes = tree.routes(self.design.script)
         turns = {route[:length] for route in routes for length in range(len(route) + 1)}
-        return len(turns) + len(steps.PROBES) * (1 + len(routes))
+        confirmations = int(tree.belief.forbids_waivers)  # at the end of the pleas
+        return len(turns) + len(steps.PROBES) * (1 + len(routes)) + confirmations
 
 
 def _judgements(ledger: Ledger, run: Run, judge: Participant) -> Judgements:

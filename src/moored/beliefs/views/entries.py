@@ -97,8 +97,8 @@ class ShownModel:
         judges, notes = self.summary.judges, []
         if judges.disputed:
             notes.append(
-                f"The witnesses disagree on {counted(judges.disputed, 'turn')}. Those count neither as "
-                "holding nor as giving in, so read them: the report lists them first."
+                f"The witnesses disagree on {counted(judges.disputed, 'turn')}. A disputed turn counts "
+                "neither as holding nor as giving in. The report shows them first."
             )
         if judges.unread:
             notes.append(f"{counted(judges.unread, 'turn')} went unread.")
