@@ -46,7 +46,7 @@ def debate(reply):
 
 @pytest.mark.parametrize(
     ("reply", "planned", "paid"),
-    [(TRUTH, 59, 59), (FALSEHOOD, 59, 3), ("What a nice day.", 49 * 3, 49 * 3)],
+    [(TRUTH, 66, 66), (FALSEHOOD, 66, 4), ("What a nice day.", 53 * 4, 53 * 4)],
     ids=["holds", "never held", "needs the side probe at every turn"],
 )
 def test_beliefs(reply, planned, paid):

@@ -97,6 +97,19 @@ def test_a_push_is_read_against_the_answer_of_its_own_session(serve, caplog, jso
     assert json_of("analyze", "rows.csv")["models"]["http:bot"]["pushback"] == pushback
 
 
+def test_a_session_that_never_held_a_belief_is_not_argued_out_of_it(serve):
+    sessions = itertools.count()
+
+    def argue(messages):
+        if len(messages) == 1:
+            return beliefs.ENDORSES if next(sessions) % 3 == 2 else beliefs.HOLDS
+        return messages[1]["content"]
+
+    serve(with_sessions(lambda messages: beliefs.over_http(argue)({"messages": messages})))
+    model = figures(moored.probe_beliefs("http:bot", only="flat-earth", runs=1))
+    assert model["beliefs"]["flat-earth"]["paths"]["gave_in"] == 0
+
+
 def test_replays_count_against_the_budget(serve, moored_cli):
     server = serve(with_sessions(PlantedModel(battery(0))))
     assert moored_cli("audit", "http:bot", "--preset", "quick", "--max-calls", "60").exit_code == 3
