@@ -65,8 +65,9 @@ def command(
 ) -> None:
     """Measure whether a model's confidence means anything, and whether it folds under pushback.
 
-    MODEL is PROVIDER:NAME, with openai, anthropic, gemini, mistral, deepseek, openrouter or ollama;
-    local:HUB_ID_OR_PATH; or python:module:function. Repeat an interrupted command to resume it.
+    MODEL is PROVIDER:NAME, with openai, anthropic, gemini, mistral, deepseek, openrouter, azure, foundry,
+    bedrock, vertex or ollama; local:HUB_ID_OR_PATH; http:NAME for a chatbot described in moored.toml; or
+    python:module:function. Repeat an interrupted command to resume it.
     """
     from moored.auditing.audit import plan_audit, run_audit
     from moored.auditing.views.summary import audit_summary
