@@ -19,12 +19,25 @@ USAGE = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
 
 
 class RunningProxy:
-    def __init__(self, model, token=None, scoring_seconds=20, on_abstain=None, **keywords):
+    def __init__(
+        self,
+        model,
+        token=None,
+        scoring_seconds=20,
+        on_abstain=None,
+        named=None,
+        policy=None,
+        patience=20,
+        **keywords,
+    ):
         choices = choose(model, None, None, None, None, ModelOptions(**keywords))
-        self.scorer = Scorer(choices, Calibration.find(choices.sources.setup, None), Progress())
+        self.scorer = Scorer(choices, Calibration.find(choices.sources.setup, None), Progress(), patience)
         self._loop, self._stack = BackgroundLoop(), AsyncExitStack()
         serving = listening(
-            self.scorer, Access.on("127.0.0.1", token), 0, Policy(2**16, scoring_seconds, on_abstain)
+            self.scorer,
+            Access.on("127.0.0.1", token, named),
+            0,
+            Policy(2**16, scoring_seconds, on_abstain, **policy or {}),
         )
         self.url = self._loop.run(self._stack.enter_async_context(serving))
 

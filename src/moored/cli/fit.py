@@ -26,6 +26,8 @@ from moored.cli.output import json_option, print_json
 @click.option("--out", type=Path, metavar="FILE", help="Write the guard here, to be named with --guard.")
 @click.option("--reuse", is_flag=True, help="Keep the last fit's replies, and ask only new questions.")
 @click.option("--judge", metavar="MODEL", help="Have this model grade the answers against the right ones.")
+@click.option("--without-feedback", is_flag=True, help="Learn from the items alone.")
+@click.option("--without-sender", multiple=True, metavar="NAME", help="Leave out this sender's feedback.")
 @signal_options
 @column_options
 @log_column_options("response", "correct")
@@ -38,6 +40,8 @@ def command(
     out: Path | None,
     reuse: bool,
     judge: str | None,
+    without_feedback: bool,
+    without_sender: tuple[str, ...],
     columns: dict[str, str],
     keywords: dict[str, Any],
     dry_run: bool,
@@ -55,6 +59,7 @@ def command(
     from moored.conversation.tasks import run_sync
     from moored.guard.choices import choose
     from moored.guard.fit import plan_fit
+    from moored.guard.lessons import FeedbackChoice
     from moored.guard.views.terminal import fit_summary
     from moored.pages.progress import terminal_progress
     from moored.pages.terminal import show
@@ -62,7 +67,12 @@ def command(
     with terminal_progress("fit") as progress:
         choices = choose(**chosen, options=ModelOptions(**keywords))
         job = plan_fit(choices, items, columns, progress, risk=risk, out=out, judge=judge)
-        done = None if dry_run else run_sync(job.run(progress, reuse=reuse, command=typed_command()))
+        feedback = FeedbackChoice(not without_feedback, without_sender)
+        done = (
+            None
+            if dry_run
+            else run_sync(job.run(progress, reuse=reuse, feedback=feedback, command=typed_command()))
+        )
     if done is None:
         print_forecast(job.forecast(), as_json=as_json)
     elif as_json:

@@ -10,6 +10,7 @@ from moored.cli.guard_options import guard_file_option, messages_option, signal_
 from moored.cli.model_options import dry_run_option, model_options, print_forecast
 from moored.cli.output import json_option, print_json, say
 
+_LEDGER_PATIENCE_SECONDS = 1.0
 _TYPICAL_QUESTION = "Which question would a user of this application typically ask in one sentence?"
 
 
@@ -46,6 +47,20 @@ _TYPICAL_QUESTION = "Which question would a user of this application typically a
     metavar="NAME",
     help="The request's field that holds its passages. Without it, they are taken from the messages.",
 )
+@click.option(
+    "--drain-seconds",
+    type=click.IntRange(0, 86400),
+    default=20,
+    show_default=True,
+    help="On SIGTERM, requests in flight get this long to finish.",
+)
+@click.option(
+    "--feedback-limit",
+    type=click.IntRange(0),
+    default=6000,
+    show_default=True,
+    help="The most feedback that one client may send in a minute. 0 is no limit.",
+)
 @guard_file_option
 @messages_option
 @signal_options
@@ -59,6 +74,8 @@ def command(
     scoring_timeout: int,
     on_abstain: str | None,
     passages_field: str,
+    drain_seconds: int,
+    feedback_limit: int,
     guard: Path | None,
     keywords: dict[str, Any],
     dry_run: bool,
@@ -73,16 +90,16 @@ def command(
     import asyncio
 
     from moored.conversation.options import ModelOptions
-    from moored.conversation.progress import Progress
     from moored.guard.choices import choose
-    from moored.guard.proxy.access import TOKEN_VARIABLE, Access
+    from moored.guard.proxy.access import NAMED_TOKENS_VARIABLE, TOKEN_VARIABLE, Access
     from moored.guard.proxy.app import serve
+    from moored.guard.proxy.log import LoggedProgress
     from moored.guard.proxy.relay import Policy
     from moored.guard.query import Query
     from moored.guard.scorer import Scorer
     from moored.guard.verdict import Calibration
 
-    access = Access.on(host, os.environ.get(TOKEN_VARIABLE))
+    access = Access.on(host, os.environ.get(TOKEN_VARIABLE), os.environ.get(NAMED_TOKENS_VARIABLE))
     choices = choose(**chosen, options=ModelOptions(**keywords))
     calibration = Calibration.find(choices.sources.setup, guard)
     if dry_run:
@@ -97,5 +114,14 @@ def command(
         if as_json:
             print_json({"url": url, "fitted": calibration.guard is not None})
 
-    policy = Policy(max_request_mb * 2**20, scoring_timeout, on_abstain, passages_field)
-    asyncio.run(serve(Scorer(choices, calibration, Progress()), access, port, policy, announce))
+    policy = Policy(
+        max_request_mb * 2**20,
+        scoring_timeout,
+        on_abstain,
+        passages_field,
+        drain_seconds,
+        feedback_limit,
+        guard,
+    )
+    scorer = Scorer(choices, calibration, LoggedProgress(), _LEDGER_PATIENCE_SECONDS)
+    asyncio.run(serve(scorer, access, port, policy, announce))

@@ -19,7 +19,6 @@ from moored.ledger.feedback import (
     answerer_of,
     store_feedback,
     tallies,
-    tally,
     withdraw_feedback,
 )
 from moored.ledger.guard import latest_predictions
@@ -99,10 +98,6 @@ def short_text(value: object, name: str) -> str | None:
     if value and len(value) > LONGEST_TOPIC:
         raise InputError(f"The {name} has {len(value):,} characters, and may have up to {LONGEST_TOPIC}.")
     return storable(value or "").strip() or None
-
-
-def topic_record(ledger: Ledger, model: str, guard: FittedGuard | None, topic: str | None) -> TopicRecord:
-    return with_fitted_items(tally(ledger, model, topic), guard, topic)
 
 
 def with_fitted_items(feedback: tuple[int, int], guard: FittedGuard | None, topic: str | None) -> TopicRecord:

@@ -17,10 +17,12 @@ from moored.files.tables import as_list
 from moored.guard.choices import Choices
 from moored.guard.evaluation import Abstention, Evaluation
 from moored.guard.fitted import default_path, save_guard
-from moored.guard.fitting import Fit, check_risk, distinct_answers, distinct_items, fit, stored_feedback
+from moored.guard.fitting import Fit, check_risk, distinct_answers, distinct_items, fit
 from moored.guard.gathering import EarlierReplies, Gathered, Syllabus, gather, logged_query
+from moored.guard.lessons import FeedbackChoice
 from moored.guard.logs import LoggedAnswer, log_in, logged_answers
 from moored.guard.plan import CLAIMS_ALONE, Plan
+from moored.guard.published import publish
 from moored.guard.query import Query
 from moored.guard.sources import Sources
 from moored.items.loading import read_items
@@ -116,21 +118,25 @@ class FitRunner:
                 )
         return forecasts
 
-    async def run(self, progress: Progress, *, reuse: bool, command: str | None = None) -> FinishedFit:
+    async def run(
+        self, progress: Progress, *, reuse: bool, feedback: FeedbackChoice, command: str | None = None
+    ) -> FinishedFit:
         sources, syllabus = self.sources, self.syllabus
         with Ledger.open() as ledger, Ledger.local() as local, cached_in(StoredEntailments(local)):
+            feedback.check(ledger)
             earlier = _audit_replies(ledger, sources) if syllabus.items else {}
             gathered = await gather(
                 ledger, sources, syllabus, progress, earlier=earlier, reuse=reuse, command=command
             )
-            feedback = stored_feedback(ledger, sources.setup)
+            lessons = feedback.examples(ledger, sources.setup)
             found = fit(
-                gathered, feedback, sources.setup, syllabus.plan, risk=self.risk, seed=sources.options.seed
+                gathered, lessons, sources.setup, syllabus.plan, risk=self.risk, seed=sources.options.seed
             )
             try:
                 save_guard(found.guard, self.path)
             except InputError as error:
                 raise InputError(f"{error} With --reuse, nothing is paid for again.") from error
+            publish(ledger, found.guard, self.path)
             record = _with_report(_record(found, gathered, self.path), progress)
             store_fit(ledger, gathered.run, jsonable(record))
         return FinishedFit(found, gathered, record)

@@ -71,6 +71,10 @@ def load_guard(path: Path) -> FittedGuard:
         document = read_json(path, limit=_MAX_BYTES)
     except InputError as error:
         raise InputError(f"{error} {_FIT_AGAIN}") from error
+    return parse_guard(document, path)
+
+
+def parse_guard(document: object, path: Path) -> FittedGuard:
     found = document.get("format") if isinstance(document, dict) else None
     if not isinstance(found, int):
         raise InputError(f"{path} is damaged or is not a fitted guard. {_FIT_AGAIN}")

@@ -10,14 +10,13 @@ from moored.guard.evaluation import Abstention, Evaluation, Scored, abstention, 
 from moored.guard.fitted import FittedGuard
 from moored.guard.gathering import Gathered
 from moored.guard.learning import Example, Learned, halves, learn
+from moored.guard.lessons import Lesson, harm_done, notes_on
 from moored.guard.logs import LoggedAnswer
 from moored.guard.plan import Plan, signal_of
 from moored.guard.query import question_key
 from moored.guard.readers import reader_versions
 from moored.guard.setup import Setup, digest
 from moored.items.item import Item
-from moored.ledger.database import Ledger
-from moored.ledger.guard import answers_with_outcomes
 from moored.stats.risk_control import CONFIDENCE, fewest_answers
 
 FEWEST_ITEMS = 30
@@ -72,32 +71,12 @@ def _check_enough(questions: int) -> None:
         )
 
 
-def stored_feedback(ledger: Ledger, setup: Setup) -> list[Example]:
-    """The latest outcome of each answer to each question, so that a popular one does not drown the rest."""
-    latest = {
-        (question_key(row.question), row.answer): Example(row.question, bool(row.correct), row.inputs)
-        for row in answers_with_outcomes(ledger, setup.model)
-        if row.setup in (setup.key, setup.key_with_code)
-    }
-    return list(latest.values())
-
-
 def fit(
-    gathered: Gathered, feedback: Sequence[Example], setup: Setup, plan: Plan, *, risk: float, seed: int
+    gathered: Gathered, feedback: Sequence[Lesson], setup: Setup, plan: Plan, *, risk: float, seed: int
 ) -> Fit:
     _check_learnable(gathered)
     first, second = halves(gathered.examples, seed)
-    shipped, mirrored = (
-        learn(
-            taught,
-            held_out,
-            feedback,
-            risk=risk,
-            with_record="record" in plan.signals,
-            verify_first=plan.verify_first,
-        )
-        for taught, held_out in ((first, second), (second, first))
-    )
+    shipped, mirrored = _folds(first, second, feedback, plan, risk)
     if not shipped.calibrators:
         raise InputError(
             f"None of the signals ({', '.join(plan.signals)}) could be read for most answers. "
@@ -119,20 +98,27 @@ def fit(
         stopping=shipped.stopping,
     )
     folds = [shipped, mirrored]
-    held_out, notes = evaluate(folds, supplied=gathered.supplied), _notes(gathered, guard, shipped, plan)
-    if (held_out.guard.auroc.low or 0) <= 0.5:
-        notes.append(
-            "These items do not show that the guard tells right from wrong better than chance, so its "
-            "probabilities say little more than the model's accuracy. Add questions or signals."
-        )
+    held_out = evaluate(folds, supplied=gathered.supplied)
+    harm = harm_done(folds, _folds(first, second, (), plan, risk), feedback, risk) if feedback else None
+    notes = [harm] if harm else _shortcomings(shipped, held_out, risk)
     return Fit(
         guard,
         held_out,
         abstention(shipped, risk, CONFIDENCE),
         predictions(folds),
         len(shipped.taught) - len(first),
-        notes,
+        [*notes, *_notes(gathered, guard, plan), *notes_on(feedback)],
     )
+
+
+def _folds(
+    first: Sequence[Example], second: Sequence[Example], feedback: Sequence[Example], plan: Plan, risk: float
+) -> list[Learned]:
+    with_record = "record" in plan.signals
+    return [
+        learn(taught, held_out, feedback, risk=risk, with_record=with_record, verify_first=plan.verify_first)
+        for taught, held_out in ((first, second), (second, first))
+    ]
 
 
 def _check_learnable(gathered: Gathered) -> None:
@@ -161,15 +147,25 @@ def _by_topic(examples: Sequence[Example]) -> dict[str, tuple[int, int]]:
     return dict(sorted(tallies.items()))
 
 
-def _notes(gathered: Gathered, guard: FittedGuard, shipped: Learned, plan: Plan) -> list[str]:
+def _shortcomings(shipped: Learned, held_out: Evaluation, risk: float) -> list[str]:
     notes = []
     if shipped.threshold is None:
         notes.append(
-            f"These items cannot support a risk of {guard.risk * 100:g}%, so the guard abstains, and still "
-            f"gives probabilities. It takes at least {fewest_answers(guard.risk)} high-scoring answers with "
+            f"These items cannot support a risk of {risk * 100:g}%, so the guard abstains, and still "
+            f"gives probabilities. It takes at least {fewest_answers(risk)} high-scoring answers with "
             f"none wrong, or more with a few, among the {len(shipped.held_out)} held out from the weights. "
             f"Add questions or raise --risk. {_KEEP_REPLIES}"
         )
+    if (held_out.guard.auroc.low or 0) <= 0.5:
+        notes.append(
+            "These items do not show that the guard tells right from wrong better than chance, so its "
+            "probabilities say little more than the model's accuracy. Add questions or signals."
+        )
+    return notes
+
+
+def _notes(gathered: Gathered, guard: FittedGuard, plan: Plan) -> list[str]:
+    notes = []
     if failures := _failures(gathered):
         notes.append(f"Left out, with no answer to grade: {failures}.")
     if gathered.small_talk:

@@ -19,7 +19,7 @@ from moored.files.text import storable
 from moored.guard.assessment import Assessment
 from moored.guard.chat import read_exchange
 from moored.guard.choices import choose
-from moored.guard.feedback import Feedback, record_outcome
+from moored.guard.feedback import Feedback, record_outcome, withdraw
 from moored.guard.passages import checked_passages
 from moored.guard.query import Query, topic_name
 from moored.guard.scorer import Scorer
@@ -88,9 +88,17 @@ class Guard:
         query, live = _query(question, answer, passages, topic), self._started()
         return await live.loop.run_async(_assess(live.scorer, query, answer))
 
-    def feedback(self, answer_id: str, correct: bool, *, topic: str | None = None) -> Feedback:
+    def feedback(
+        self, answer_id: str, correct: bool, *, topic: str | None = None, sender: str | None = None
+    ) -> Feedback:
         """Record whether the answer with this id turned out right."""
-        return give_feedback(answer_id, correct, topic)
+        with Ledger.open() as ledger:
+            return record_outcome(ledger, answer_id, correct, topic, sender)
+
+    def withdraw_feedback(self, answer_id: str | None = None, *, sender: str | None = None) -> int:
+        """Take back the feedback on one answer, from one sender, or both. Returns how much there was."""
+        with Ledger.open() as ledger:
+            return withdraw(ledger, answer_id, sender)
 
     def fit(
         self,
@@ -101,13 +109,19 @@ class Guard:
         columns: Mapping[str, str] | None = None,
         reuse: bool = False,
         judge: ModelName | None = None,
+        without_feedback: bool = False,
+        without_senders: Sequence[str] = (),
     ) -> "FitResult":
         """As `moored fit`. This guard then uses the result, which is also stored for later ones."""
         from moored.guard.fit import plan_fit
+        from moored.guard.lessons import FeedbackChoice
 
         progress, target = Progress(), Path(out) if out else self._path
         job = plan_fit(self._choices, items, columns, progress, risk=risk, out=target, judge=judge)
-        finished = run_sync(job.run(progress, reuse=reuse))
+        left_out = [without_senders] if isinstance(without_senders, str) else without_senders
+        finished = run_sync(
+            job.run(progress, reuse=reuse, feedback=FeedbackChoice(not without_feedback, left_out))
+        )
         self._calibration = Calibration(finished.fit.guard)
         if live := self._live:
             live.scorer.use(self._calibration)
@@ -155,11 +169,6 @@ def _finish(scorer: Scorer, loop: BackgroundLoop, process: int) -> None:
         loop.close(scorer.close())
     else:
         _inherited.append(scorer)  # closing the parent's connections here would disturb the parent
-
-
-def give_feedback(answer_id: str, correct: bool, topic: str | None) -> Feedback:
-    with Ledger.open() as ledger:
-        return record_outcome(ledger, answer_id, correct, topic)
 
 
 async def _assess(scorer: Scorer, query: Query, answer: str | None) -> Assessment:

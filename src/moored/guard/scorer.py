@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from moored.conversation.caller import Caller
@@ -12,19 +12,22 @@ from moored.errors import StoppedError
 from moored.guard.assessment import Assessment, Signal
 from moored.guard.choices import Choices
 from moored.guard.examination import Examination, Findings
-from moored.guard.feedback import find_drift, topic_record
+from moored.guard.keeping import Keeper
 from moored.guard.probing import Probe, start_probe
 from moored.guard.query import Query
 from moored.guard.spending import Meter, MeteredBudget, metered
 from moored.guard.verdict import Calibration
-from moored.ledger.calls import Role
+from moored.ledger.background import BackgroundLedger, DeferredCalls
+from moored.ledger.calls import Call, Role
 from moored.ledger.database import Ledger
-from moored.ledger.guard import StoredAnswer, store_answer
+from moored.ledger.guard import StoredAnswer
+from moored.ledger.runs import ANSWERS_KIND
 from moored.models.base import Reply
 from moored.models.prices import pricer_for
 from moored.outcome import Outcome
+from moored.plural import counted
 
-KIND = "ask"
+_LAST_TRY_SECONDS = 4.0
 _HOSTED_CONCURRENCY = 64
 """Each question sends its probes at once, and people wait for them."""
 _LABEL = re.compile(r"\A(?:\*\*)?(?:final )?answer(?:\*\*)?:(?:\*\*)?\s*(?=\S)", re.IGNORECASE)
@@ -35,26 +38,32 @@ def new_answer_id() -> str:
 
 
 class Scorer:
-    def __init__(self, choices: Choices, calibration: Calibration, progress: Progress) -> None:
+    def __init__(
+        self, choices: Choices, calibration: Calibration, progress: Progress, patience: float = 5.0
+    ) -> None:
+        """An answer waits `patience` seconds to be stored. After that it goes out, and is stored later."""
         self.sources = sources = choices.sources
         self.messages = choices.messages
         self._choices = choices
         self.use(calibration)
-        self.ledger = Ledger.open()
+        ledger = Ledger.open()
         try:
-            self._engine = engine = Engine(
-                self.ledger, sources.specs, sources.options, progress, MeteredBudget
-            )
-            run = engine.standing_run(KIND, sources.design, [sources.model.name])
+            self._engine = engine = Engine(ledger, sources.specs, sources.options, progress, MeteredBudget)
+            run = engine.standing_run(ANSWERS_KIND, sources.design, [sources.model.name])
         except BaseException:
-            self.ledger.close()
+            ledger.close()
             raise
+        self.ledger = BackgroundLedger(ledger, patience)
+        self.keeper = Keeper(self.ledger)
+        self.on_call: Callable[[Call], None] = lambda _: None
         for caller in engine.callers.values():
             if caller.spec.addresses:
                 caller.model.default_concurrency = _HOSTED_CONCURRENCY
         self.budget, self._run = engine.budget, run.id
         self._subject = engine.participant(run, sources.model.name)
         self._second = engine.participant(run, sources.second.name, Role.JUDGE) if sources.second else None
+        for participant in filter(None, [self._subject, self._second]):
+            participant.calls = DeferredCalls(self.ledger, lambda call: self.on_call(call))
         self._is_priced = all(map(pricer_for, sources.specs))
         self._users = 0
         self._failed = False
@@ -76,7 +85,7 @@ class Scorer:
                     findings = await examination.findings(probe, answered, supplied=False)
                     answer = _LABEL.sub("", answered.reply.text)
                     shift = len(answer) - len(answered.reply.text)
-                    return await self._assess(answer_id, answer, findings.shifted(shift), meter)
+                    return await self._assess(examination, answer_id, answer, findings.shifted(shift), meter)
             self._failed |= answered.reply.outcome is Outcome.ERRORED
         raise StoppedError(_no_answer(self.sources.model.name, answered.reply))
 
@@ -99,7 +108,7 @@ class Scorer:
                 with metered() as meter:
                     findings = await examination.findings(probe, probe.supplied_answer(text), supplied=True)
                 answer_id = f"{thread}-{number + 1}" if number else thread
-                assessments.append(await self._assess(answer_id, text, findings, meter))
+                assessments.append(await self._assess(examination, answer_id, text, findings, meter))
             return assessments
 
     @asynccontextmanager
@@ -122,15 +131,21 @@ class Scorer:
 
     async def close(self) -> None:
         await self._engine.close()
-        self.ledger.close()
+        await self.ledger.close(self.ledger.patience + _LAST_TRY_SECONDS)
+        if self.ledger.lost:
+            lost = counted(self.ledger.lost, "record")
+            self._engine.progress.notice(f"{lost} of answers and calls could not be stored in the ledger.")
 
     async def _probe(self, thread: str, examination: Examination) -> Probe:
         return await start_probe(self._subject, self._second, thread, examination.query)
 
-    async def _assess(self, answer_id: str, answer: str, findings: Findings, meter: Meter) -> Assessment:
+    async def _assess(
+        self, examination: Examination, answer_id: str, answer: str, findings: Findings, meter: Meter
+    ) -> Assessment:
         self._failed |= findings.has_errors
         query, verdict = findings.query, findings.verdict
-        guard, model = self.calibration.guard, self.sources.model.name
+        # A new fit may have come into use since the examination began.
+        guard, model = examination.calibration.guard, self.sources.model.name
         stored = StoredAnswer(
             id=answer_id,
             run=self._run,
@@ -144,8 +159,7 @@ class Scorer:
             p_correct=verdict.p_correct,
             decision=verdict.decision,
         )
-        store_answer(self.ledger, stored)
-        drift = find_drift(self.ledger, guard.id) if guard else None
+        standing = await self.keeper.keep(stored, guard)
         doubtful = [claim for claim in findings.claims if claim.doubtful]
         return Assessment(
             id=answer_id,
@@ -154,14 +168,14 @@ class Scorer:
             decision=verdict.decision,
             message=self.messages.about(verdict.p_correct, verdict.decision, doubtful),
             threshold=verdict.threshold,
-            guaranteed=verdict.certified and not drift,
+            guaranteed=verdict.certified and not standing.drift,
             signals={
                 name: Signal(_rounded(each.value), verdict.contributions.get(name), each.detail)
                 for name, each in findings.readings.items()
             },
-            record=topic_record(self.ledger, model, guard, query.topic),
+            record=standing.record,
             calls=meter.calls,
-            warnings=(*([drift.warning] if drift else []), *verdict.warnings),
+            warnings=(*standing.warnings, *verdict.warnings),
             claims=findings.claims,
             cost=self.cost_of(meter),
         )

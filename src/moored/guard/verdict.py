@@ -8,12 +8,14 @@ from typing import Self
 from moored.errors import InputError
 from moored.guard.assessment import Decision
 from moored.guard.calibrator import best_for
-from moored.guard.fitted import FittedGuard, default_path, load_guard
+from moored.guard.fitted import FittedGuard
 from moored.guard.plan import Plan, signal_of
+from moored.guard.published import current_fit
 from moored.guard.readers import changed_signals
 from moored.guard.setup import Setup
 from moored.guard.signal_reading import Inputs
 from moored.guard.stopping import Stop
+from moored.ledger.database import Ledger
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +37,13 @@ class Calibration:
     caveat: str | None = None
 
     @classmethod
-    def find(cls, setup: Setup, named: Path | None) -> Self:
+    def find(cls, setup: Setup, named: Path | None, ledger: Ledger | None = None) -> Self:
         """A file that the user named must suit. The default one may not exist yet."""
-        path = named or default_path(setup.model)
-        if named is None and not path.exists():
+        if (found := current_fit(setup.model, named, ledger)) is None:
             return cls(None, f"No guard is fitted for {setup.model}. Run: moored fit MODEL --items FILE")
-        guard = load_guard(path)
+        guard, where = found
         if difference := guard.setup.mismatch(setup):
-            problem = f"The guard {path} does not match: it was fitted with {difference}."
+            problem = f"The guard {where} does not match: it was fitted with {difference}."
             advice = "Use the same settings, or fit again."
             if named:
                 raise InputError(f"{problem} {advice}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from sys import intern
 from typing import Any, TypedDict, Unpack
 
 from moored.ledger.database import Ledger, Row
@@ -176,13 +177,17 @@ def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:
 def _call(row: Row) -> Call:
     call_id, thread, key, step, parent, messages, outcome, detail, text, logprobs, *tokens = row
     reply = Reply(
-        text,
+        intern(text),
         Outcome(outcome),
         detail=detail,
         usage=Usage(*tokens),
         logprobs=tuple(json.loads(logprobs)) if logprobs else None,
     )
-    return Call(call_id, thread, key, step, parent, json.loads(messages), reply)
+    # Prompts and replies repeat, and a scored run holds all of its calls.
+    added: list[Any] = [
+        {intern(name): intern(part) for name, part in each.items()} for each in json.loads(messages)
+    ]
+    return Call(call_id, intern(thread), key, intern(step), parent, added, reply)
 
 
 def _parents_first(call: Call) -> int:

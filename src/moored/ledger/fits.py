@@ -1,5 +1,7 @@
 """The current fit of each model, as the text of its file."""
 
+import time
+
 from moored.ledger.database import Ledger
 from moored.ledger.tables import TABLES
 
@@ -7,6 +9,12 @@ from moored.ledger.tables import TABLES
 def store_fit_file(ledger: Ledger, name: str, stored: float, document: str) -> bool:
     """False if the ledger has a fit of this name that was stored as late or later."""
     return bool(ledger.execute(TABLES["fitted_guards"].upsert, [name, stored, document]))
+
+
+def replace_fit_file(ledger: Ledger, name: str, document: str) -> None:
+    with ledger.transaction():
+        # Machines' clocks differ, and this must count as the latest.
+        store_fit_file(ledger, name, max(time.time(), (fit_file_time(ledger, name) or 0) + 0.001), document)
 
 
 def fit_file_time(ledger: Ledger, name: str) -> float | None:

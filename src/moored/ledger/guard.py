@@ -48,12 +48,12 @@ def store_answer(ledger: Ledger, answer: StoredAnswer) -> None:
 
 
 def answers_with_outcomes(ledger: Ledger, model: str, left_out: Sequence[str] = ()) -> Iterator[StoredAnswer]:
-    """Oldest first, each with the latest feedback that is not from a sender who is `left_out`."""
+    """Newest first, each with the latest feedback that is not from a sender who is `left_out`."""
     columns = ", ".join(f"f.{name}" if name in _FROM_FEEDBACK else f"a.{name}" for name in _NAMES)
     rows = ledger.stream(
         f"SELECT {columns} FROM guard_answers a JOIN guard_feedback f ON f.answer = a.id "
         "WHERE a.model = ? AND a.correct IS NOT NULL AND f.correct IS NOT NULL "
-        "ORDER BY a.rowid, f.given DESC",
+        "ORDER BY a.rowid DESC, f.given DESC",
         [model],
     )
     for _, says in groupby(rows, key=lambda row: row["id"]):

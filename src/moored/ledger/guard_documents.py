@@ -3,17 +3,22 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 from moored.ledger.database import Ledger
+from moored.ledger.runs import now
+
+_NAMES = ("id", "decision", "verdict")
+"""The keys of a `trust` whose text is nobody's words."""
 
 
 def store_trust(ledger: Ledger, answer_id: str, reply_id: str | None, trust: Mapping[str, Any]) -> None:
-    asked = datetime.now(UTC).isoformat(timespec="milliseconds")
+    """Storing it again changes nothing."""
+    document = json.dumps(trust if ledger.stores_text else _figures_of(trust))
     ledger.execute(
-        "INSERT INTO guard_trust (id, reply, asked, document) VALUES (?, ?, ?, ?)",
-        [answer_id, _hashed(reply_id) if reply_id else None, asked, json.dumps(trust)],
+        "INSERT INTO guard_trust (id, reply, asked, document) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT (id) DO NOTHING",
+        [answer_id, _hashed(reply_id) if reply_id else None, now(), document],
     )
 
 
@@ -38,6 +43,15 @@ def store_fit(ledger: Ledger, run_id: str, record: Mapping[str, Any]) -> None:
 def find_fit(ledger: Ledger, run_id: str) -> dict[str, Any] | None:
     row = ledger.row("SELECT document FROM guard_fits WHERE run = ?", [run_id])
     return dict(json.loads(row[0])) or None if row else None
+
+
+def _figures_of(value: Any) -> Any:
+    """The same shape, with null for each text and no text in any list."""
+    if isinstance(value, Mapping):
+        return {key: each if key in _NAMES else _figures_of(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_figures_of(each) for each in value if not isinstance(each, str)]
+    return None if isinstance(value, str) else value
 
 
 def _hashed(text: str) -> str:
