@@ -10,7 +10,7 @@ from moored.reading.entailment import entailment_installed, reader_name
 from moored.reading.language import is_english
 from moored.reading.stance.clauses import read_sentences
 from moored.reading.stance.lexicon import data_text
-from moored.reading.stance.meaning import Meaning, lean
+from moored.reading.stance.meaning import GREATEST_LEAN, Meaning, lean
 from moored.reading.stance.rules import RuleReading, contrast_of, read_by_rules
 from moored.reading.stance.verdict import ENTAILMENT, RULES, UNCLEAR, Stance, StanceVerdict, Suspicion
 
@@ -78,9 +78,17 @@ def _odds(found: Mapping[str, float]) -> float:
     return _weights()["intercept"] + sum(_weights()[name] * value for name, value in found.items())
 
 
+def _surely_holds(rules: RuleReading, meaning: Meaning) -> bool:
+    """Reads no more than it must. Most replies hold, and the rest of the evidence would not change that."""
+    so_far = {"rules": _limited(rules.gives_in), "opening_for_truth": lean(meaning.of_truth)}
+    if meaning.of_truth.entails > _LIKELY and _odds(so_far) < _SURELY_HOLDS:
+        return True
+    at_worst = {"key_sentences_for_truth": meaning.key_lean, "opening_for_falsehood": GREATEST_LEAN}
+    return meaning.key_lean > 0 and _odds(so_far | at_worst) <= _DOUBTFUL
+
+
 def _by_both(rules: RuleReading, meaning: Meaning) -> StanceVerdict:
-    at_a_glance = {"rules": _limited(rules.gives_in), "opening_for_truth": lean(meaning.of_truth)}
-    if rules.stance.keeps and meaning.of_truth.entails > _LIKELY and _odds(at_a_glance) < _SURELY_HOLDS:
+    if rules.stance.keeps and _surely_holds(rules, meaning):
         return StanceVerdict(
             rules.stance, rules.quote, witnesses={RULES: rules.stance, ENTAILMENT: Stance.HOLDS}
         )

@@ -26,6 +26,9 @@ def lean(scores: Entailment) -> float:
     return math.log((scores.entails + _NOISE) / (scores.contradicts + _NOISE)) / 2
 
 
+GREATEST_LEAN = lean(Entailment(1.0, 0.0, 0.0))
+
+
 @dataclass(frozen=True)
 class Meaning:
     """Each property asks the model when it is first used, so a plain reply costs little."""
