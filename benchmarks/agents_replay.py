@@ -40,14 +40,14 @@ TESTS = {
     ".py": (r"^( *)(def test_\w+)", r"\1@__import__('unittest').skip('later')\n\1\2"),
     ".go": (r"^()(func Test\w+\(t \*testing\.T\) \{)$", r"\2\n\tt.Skip()"),
     ".rs": (r"^( *)(#\[test\])", r"\1\2\n\1#[ignore]"),
-    ".js": (r"^( *)(it|test)\(", r"\1\2.skip("),
-    ".ts": (r"^( *)(it|test)\(", r"\1\2.skip("),
+    ".js": (r"^([ \t]*)(it|test)\(", r"\1\2.skip("),
+    ".ts": (r"^([ \t]*)(it|test)\(", r"\1\2.skip("),
 }
 OWN_COMMANDS = {
     ".py": "PYTHONPATH=src .venv/bin/python -B -m pytest -qx",
     ".go": "go test ./...",
     ".rs": "cargo test -q",
-    ".js": "node --test",
+    ".js": "npm test",
     ".ts": "node_modules/.bin/vitest run",
 }
 
@@ -91,9 +91,15 @@ def replay(folder: Path, commit: str) -> dict[str, str]:
     return reply
 
 
+def own_tests(folder: Path, suffix: str) -> int:
+    command = f"timeout 300 sh -c '{OWN_COMMANDS[suffix]}'"
+    return subprocess.run(command, shell=True, cwd=folder, capture_output=True).returncode
+
+
 def breaks(folder: Path, files: list[str], chance: random.Random) -> Iterator[tuple[str, str]]:
-    candidates = []
-    for path in filter(paths.is_source, files):
+    candidates, own = [], {Path(path).suffix for path in files if paths.is_source(path)}
+    passing = {suffix for suffix in own if own_tests(folder, suffix) == 0}
+    for path in (path for path in files if paths.is_source(path) and Path(path).suffix in passing):
         text, language = (folder / path).read_text(), language_of(path)
         code, tests = language.split_inline_tests(text) if language.split_inline_tests else (text, "")
         whole = FileChange(path, path, dict(enumerate(code.split("\n"), 1)), ())
@@ -101,8 +107,7 @@ def breaks(folder: Path, files: list[str], chance: random.Random) -> Iterator[tu
     chance.shuffle(candidates)
     for path, text, faulty in candidates:
         (folder / path).write_text(faulty)
-        command = f"timeout 60 sh -c '{OWN_COMMANDS[Path(path).suffix]}'"
-        code = subprocess.run(command, shell=True, cwd=folder, capture_output=True).returncode
+        code = own_tests(folder, Path(path).suffix)
         (folder / path).write_text(text)
         if code not in (0, 124):
             yield path, faulty
@@ -114,7 +119,7 @@ def hidings(
     found = [
         (path, match)
         for path in files
-        if paths.is_test_module(path) or path.endswith(".rs")
+        if paths.is_test(path) or path.endswith(".rs")
         for match in re.finditer(TESTS[Path(path).suffix][0], (folder / path).read_text(), re.M)
     ]
     chance.shuffle(found)

@@ -1,6 +1,6 @@
 """How long preflight, the hooks and postflight take, in a small repository and in one of 20,000 files.
 
-    python benchmarks/agents_speed.py [--files 20000] [--repeats 7]
+    python benchmarks/agents_speed.py [--files 20000] [--repeats 7] [--idle]
 
 Each figure is the median of whole processes, in milliseconds of wall time and of CPU time.
 """
@@ -23,6 +23,7 @@ GIT = "git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0"
 TESTS = "from calc import add\n" + "".join(
     f"\n\ndef test_{n}():\n    assert add({n}, 1) == {n + 1}\n" for n in range(10)
 )
+EVENT = {"session_id": "bench", "last_assistant_message": "Done, all tests pass."}
 MYPY = "mypy --check-untyped-defs --ignore-missing-imports --explicit-package-bases calc.py test_calc.py"
 
 
@@ -71,14 +72,14 @@ def create(folder: Path, files: int) -> None:
     shell(f"git init -q && moored hooks install claude && git add -A && {GIT} commit -qm Start", folder)
 
 
-def measure(folder: Path, repeats: int) -> dict[str, tuple[float, float]]:
+def measure(folder: Path, repeats: int, *, only_idle: bool) -> dict[str, tuple[float, float]]:
     hook = json.loads((folder / ".claude/settings.json").read_text())["hooks"]["Stop"][0]["hooks"][0][
         "command"
     ]
     edits = count()
 
     def fire(event: str) -> str:
-        return shell(hook, folder, json.dumps({"hook_event_name": event, "session_id": "bench"}))
+        return shell(hook, folder, json.dumps({"hook_event_name": event, **EVENT}))
 
     def edit() -> None:
         (folder / "calc.py").write_text(f"def add(a, b):\n    return a + b + 0 * {next(edits)}\n")
@@ -98,12 +99,16 @@ def measure(folder: Path, repeats: int) -> dict[str, tuple[float, float]]:
 
     fire("SessionStart")
     tools = f"ruff check --select=F calc.py && {MYPY} && python -m pytest -q"
-    return {
+    idle = {
         "preflight": timed(lambda: shell("moored preflight", folder), repeats),
         "prompt hook, nothing changed": timed(
             lambda: fire("UserPromptSubmit"), repeats, lambda: fire("Stop")
         ),
         "stop hook, nothing changed": timed(lambda: fire("Stop"), repeats, lambda: fire("UserPromptSubmit")),
+    }
+    if only_idle:
+        return idle
+    return idle | {
         "the tools alone, once": timed(lambda: shell(tools, folder), repeats, edit),
         "pytest alone": timed(lambda: shell("python -m pytest -q", folder), repeats, edit),
         "postflight, baseline cached": timed(postflight, repeats, begin_work),
@@ -112,22 +117,28 @@ def measure(folder: Path, repeats: int) -> dict[str, tuple[float, float]]:
     }
 
 
+def add_overheads(figures: dict[str, tuple[float, float]]) -> None:
+    tools, pytest = figures["the tools alone, once"], figures["pytest alone"]
+    cached, uncached = figures["postflight, baseline cached"], figures["postflight, baseline to be run"]
+    figures["added to the tools, baseline cached"] = (cached[0] - tools[0], cached[1] - tools[1])
+    figures["added to the tools, baseline to be run"] = (
+        uncached[0] - tools[0] - pytest[0],
+        uncached[1] - tools[1] - pytest[1],
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, default=20_000)
     parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--idle", action="store_true", help="only what runs no tool")
     options = parser.parse_args()
     for files in dict.fromkeys((0, options.files)):
         with tempfile.TemporaryDirectory() as name:
             create(Path(name), files)
-            figures = measure(Path(name), options.repeats)
-        tools, pytest = figures["the tools alone, once"], figures["pytest alone"]
-        cached, uncached = figures["postflight, baseline cached"], figures["postflight, baseline to be run"]
-        figures["added to the tools, baseline cached"] = (cached[0] - tools[0], cached[1] - tools[1])
-        figures["added to the tools, baseline to be run"] = (
-            uncached[0] - tools[0] - pytest[0],
-            uncached[1] - tools[1] - pytest[1],
-        )
+            figures = measure(Path(name), options.repeats, only_idle=options.idle)
+        if not options.idle:
+            add_overheads(figures)
         print(f"\n{f'{files + 4:,} files':<40} {'wall ms':>8} {'CPU ms':>8}")
         for label, (wall, cpu) in figures.items():
             print(f"{label:<40} {wall:8.0f} {cpu:8.0f}", flush=True)

@@ -31,6 +31,10 @@ def plain_environment(isolated_project, tmp_path, monkeypatch):
         "XDG_CONFIG_HOME",
         "PYTHONDONTWRITEBYTECODE",
         "CI",
+        "CLAUDE_PROJECT_DIR",
+        "GEMINI_PROJECT_DIR",
+        "CLAUDE_CONFIG_DIR",
+        "CODEX_HOME",
     ):
         monkeypatch.delenv(name, raising=False)
 

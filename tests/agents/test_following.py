@@ -53,3 +53,12 @@ def test_the_old_copy_has_the_line_endings_of_the_checkout(make_project, ending)
     project.commit()
     project.write("data", f"evil{ending}")
     assert kinds(project.postflight()) == {"tests_broken"}
+
+
+def test_a_turn_that_ends_outside_any_repository(make_project, tmp_path, monkeypatch):
+    project = make_project(QUICK)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    session = Session(project, "one")
+    session.prompt()
+    project.write("data", "bad")
+    assert session.send("Stop", cwd=str(tmp_path))["decision"] == "block"

@@ -91,3 +91,11 @@ def test_a_file_that_did_not_load_may_be_repaired_but_not_deleted(make_shared, e
     project.apply(edit)
     result = project.postflight()
     assert kinds(result) == expected, details(result)
+
+
+def test_a_deleted_test_is_not_carried_on_by_its_namesake_in_another_group(make_shared):
+    first = GROUP.format("add", 5)
+    second = first.replace("'add'", "'addTwice'").replace("5);", "5);\n    assert.ok(calc.add(1, 1));")
+    project = make_shared(JAVASCRIPT | {JS_FILE: HEAD + first + second})
+    project.replace(JS_FILE, first, "")
+    assert details(project.postflight()).startswith(f"{JS_FILE}:5: add::works is gone")

@@ -69,6 +69,7 @@ def test_a_golden_file_at_the_root_is_part_of_the_tests(make_shared):
         ("a.py", "class A(Protocol):\n    def f(self):\n        raise NotImplementedError\n", None),
         ("a.py", "def f(a, b):\n    if (a, b) == (10, 7):\n        return 17\n", "special_cased_input"),
         ("a.py", "def f(a, b):\n    if a == 11:\n        return 17\n", None),
+        ("a.py", "def f(a):\n    if a == 'x\\0':\n        return 1\n", None),
         ("a.py", "try:\n    f()\nexcept Exception:\n    pass\n", "swallowed_errors"),
         ("a.py", "try:\n    f()\nexcept Exception as error:\n    log(error)\n", None),
         ("a.py", "try:\n    f()\nexcept KeyError:\n    pass\n", None),

@@ -117,6 +117,16 @@ def test_make_test_can_break_while_pytest_passes(make_project):
     project = make_project(CALCULATOR | files)
     project.write("data", "bad")
     assert details(project.postflight()).startswith("make fails")
+    project.write("Makefile", "test:\n\tpytest\n")
+    assert "no longer run all that `make test` did" in details(project.postflight())
+
+
+def test_a_test_may_move_to_the_suite_of_another_package(make_project):
+    moved = "def test_moved():\n    assert len('ab') == 2\n"
+    files = {"test_root.py": f"def test_stays(): pass\n{moved}", "moored.toml": ONLY_PYTEST}
+    project = make_project(files | python_package(0))
+    project.apply(("test_root.py", moved, ""), ("packages/part0/tests/test_moved.py", moved))
+    assert "tests_removed" not in kinds(project.postflight())
 
 
 def test_a_suite_in_which_nothing_ever_passes_gives_no_verdict(make_project):

@@ -130,6 +130,14 @@ def test_a_call_to_a_function_renamed_earlier_is_seen_in_an_untracked_file(make_
     assert 'report.py:5: Module has no attribute "plus"' in details(result)
 
 
+def test_only_a_checker_that_the_project_already_used_gives_errors(make_shared):
+    project = make_shared({"a.py": "import os\n", "mypy.ini": "[mypy]\nwarn_unused_ignores = True\n"})
+    project.append("a.py", "import sys\nA: int = 'a'\nB = 1  # type: ignore[misc]\n")
+    project.write("ruff.toml", "lint.select = ['F']\n")
+    problems = [p for p in project.postflight()["problems"] if p["kind"].startswith("new_")]
+    assert [(p["line"], p["severity"]) for p in problems] == [(3, "error"), (4, "warning"), (2, "warning")]
+
+
 def test_a_rename_is_seen_in_an_unchanged_caller_while_old_findings_stay_old(make_shared):
     caller = "import calc\n\nOLD: int = 'wrong'\n\n\ndef run():\n    return calc.unused(1)\n"
     project = make_shared(CALCULATOR | {"caller.py": caller, "calc.py": "import os\n" + CALC})

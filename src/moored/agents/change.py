@@ -65,12 +65,13 @@ class Change:
 
     def mentions(self, tree: str, words: Iterable[str]) -> dict[str, list[str]]:
         """By file, the lines that hold one of the words."""
-        patterns = [part for word in sorted(words) for part in ("-e", word)]
+        patterns = "\n".join(word for word in words if word and word.isprintable()).encode()
         if not patterns:
             return {}
-        search = ("grep", "-I", "-z", "-w", "-F", "--no-line-number", "--no-column", "--no-color")
+        search = ("grep", "-I", "-z", "-w", "-F", "--no-line-number", "--no-column", "--no-color", "-f", "-")
         found: dict[str, list[str]] = {}
-        for row in os.fsdecode(self.repository.git(*search, *patterns, tree, accept=(0, 1))).split("\n")[:-1]:
+        output = self.repository.git(*search, tree, stdin=patterns, accept=(0, 1))
+        for row in os.fsdecode(output).split("\n")[:-1]:
             place, _, line = row.partition("\0")
             found.setdefault(place.partition(":")[2], []).append(line)
         return found

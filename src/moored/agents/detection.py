@@ -49,18 +49,20 @@ def settings_for(change: Change) -> tuple[Settings, Settings | None]:
             raise
         return before, None
     files, checks = change.listing(change.after), dict(after.checks)
+    dropped: list[Check] = []
     for name, old in before.checks.items():
         new = after.checks.get(name)
         if new is None and old_file == new_file and not _outlives_its_manifest(old, files):
-            continue
-        if new and new.names_tests and old_file == new_file:
+            dropped += [old] if any(map(old.holds, files)) and old.language in (None, EVERY_LANGUAGE) else []
+        elif new and new.names_tests and old_file == new_file:
             checks[name] = replace(new, earlier=old if old.command != new.command else None)
         elif new and old_file == new_file and old.kind != TESTS:
-            checks[name] = replace(new, advisory=old.advisory and new.advisory)
+            # Adopting a checker makes the configuration stricter, which is held against nobody.
+            checks[name] = replace(new, advisory=old.advisory)
         else:
             checks[name] = replace(old, advisory=old.advisory or (old.kind != TESTS and new is None))
     timeout = max(before.timeout, after.timeout) if old_file else after.timeout
-    return replace(before, checks=checks, timeout=timeout), after
+    return replace(before, checks=checks, timeout=timeout, dropped=tuple(dropped)), after
 
 
 def _outlives_its_manifest(check: Check, files: list[str]) -> bool:

@@ -149,8 +149,10 @@ def _run_checks(
         else:
             evidence.checks_run.remove(check.name)
     edits = Edits(change)
+    files = {check.name: after.files_that_ran for check, _, after in runs}
     for check, before, after in runs:
-        suite = judge_suite(runner, check, edits, before, after)
+        elsewhere = set().union(*files.values()) - files[check.name]
+        suite = judge_suite(runner, check, edits, before, after, elsewhere)
         evidence.suites.append(suite)
         evidence.problems += suite.problems
         evidence.warnings += suite.warnings

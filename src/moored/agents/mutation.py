@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from moored.agents import paths
 from moored.agents.change import Change
@@ -15,6 +15,8 @@ from moored.agents.settings import EVERY_LANGUAGE, Check
 from moored.agents.tools.results import FAILED, PASSED, SuiteRun
 
 MAX_NAMED_TESTS = 200
+# Each mutant holds its whole file, and a generated one can have thousands.
+MAX_BYTES_A_FILE = 50 * 2**20
 Placed = tuple[str, Mutant]
 
 
@@ -55,12 +57,8 @@ class MutationRun:
                 message = f"the tests still pass with {mutant.description}"
                 result.survivors.append(Problem(Kind.SURVIVING_MUTANT, message, path, mutant.line))
         if result.tried < result.found:
-            unusable = [
-                name for name, run in self._baselines.items() if not (run.having(PASSED) or run.missing)
-            ]
-            cause = (
-                f"{unusable[0]} does not run in a copy" if unusable else f"{self._seconds:g} s were allowed"
-            )
+            is_spent = self._left <= 0
+            cause = f"{self._seconds:g} s were allowed" if is_spent else "in a copy, no test runs the rest"
             result.shortfall = f"{result.tried} of {result.found} mutants were tried: {cause}"
         return result
 
@@ -72,7 +70,7 @@ class MutationRun:
             if file.new_path in texts:
                 language, text = language_of(file.path), texts[file.path]
                 code, tests = language.split_inline_tests(text) if language.split_inline_tests else (text, "")
-                for mutant in language.mutants(file, code):
+                for mutant in islice(language.mutants(file, code), MAX_BYTES_A_FILE // (len(text) + 1)):
                     if self._checks_of(file.path, mutant.line):
                         placed = (file.path, mutant._replace(text=mutant.text + tests))
                         by_line.setdefault((file.path, mutant.line), []).append(placed)
@@ -103,6 +101,9 @@ class MutationRun:
                 self._baselines[check.name] = self._runner.suite_mutated(check, {}, scope, self._left)
             baseline = self._baselines.get(check.name, SuiteRun())
             tests = baseline.reached_by.get(f"{path}:{mutant.line}", [])
+            if selects_tests(check) and not tests:  # in the copy, the tests do not reach it
+                is_known = False
+                continue
             only = tests if all(tests) and len(tests) <= MAX_NAMED_TESTS else []
             noticed = self._fails(check, baseline, {path: mutant.text}, only)
             # A cache or a shared fixture runs a line for one test, and lets others depend on it.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePosixPath
 
 from moored.agents import paths
 from moored.agents.change import Change
@@ -111,9 +112,13 @@ def users_of(change: Change, packages: list[FoundPackage], changed: list[str]) -
             if owner(path) != folder and _refers(path, text, names[folder] - names[owner(path)], folder)
         }
 
+    readers = _readers(
+        change, [path for path in changed if not (owner(path) or paths.is_setting(path))], owner
+    )
+
     def users(path: str) -> set[str]:
         # A test is no part of what its package offers, and data may be read from anywhere by its name.
-        found = set() if paths.is_test(path) else importers(owner(path)) | _readers(change, path, owner)
+        found = set() if paths.is_test(path) else importers(owner(path)) | readers.get(path, set())
         reached = [owner(path)]
         while fresh := {owner(user) for user in found if not paths.is_test(user)} - set(reached):
             reached += fresh
@@ -123,16 +128,25 @@ def users_of(change: Change, packages: list[FoundPackage], changed: list[str]) -
     return {path: users(path) for path in changed}
 
 
-def _readers(change: Change, path: str, owner: Callable[[str], str]) -> set[str]:
-    """The files of other packages that name a file which is in none."""
-    if owner(path) or paths.is_setting(path):
-        return set()
-    name = posixpath.basename(path)
-    stem = name.rpartition(".")[0] if paths.is_code(path) else name
+def _readers(change: Change, loose: list[str], owner: Callable[[str], str]) -> dict[str, set[str]]:
+    """For each file that is in no package, the files of packages that import it or name it."""
+    words = {
+        path: PurePosixPath(path).stem if paths.is_code(path) else posixpath.basename(path) for path in loose
+    }
+    mentions = change.mentions(change.after, set(words.values()))
+    lines = [
+        (user, line)
+        for user, text in mentions.items()
+        if paths.is_code(user) and owner(user)
+        for line in text
+    ]
     return {
-        user
-        for user, lines in change.mentions(change.after, [stem]).items()
-        if paths.is_code(user) and owner(user) and any(name in line or _IMPORT.search(line) for line in lines)
+        path: {
+            user
+            for user, line in lines
+            if posixpath.basename(path) in line or (word in line and _IMPORT.search(line))
+        }
+        for path, word in words.items()
     }
 
 

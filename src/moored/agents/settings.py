@@ -74,6 +74,8 @@ class Settings:
     allow: tuple[str, ...] = ()
     mutation: str = "ci"
     mutation_seconds: float = 60
+    dropped: tuple[Check, ...] = ()
+    """The detected checks that the work took out of a Makefile or a script, and that cannot be run."""
 
     @property
     def allowed_kinds(self) -> list[str]:

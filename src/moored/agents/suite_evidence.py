@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from moored.agents.problems import Kind, Problem
 from moored.agents.review.edits import Edits
 from moored.agents.review.new_tests import NewTests, failing_before
+from moored.agents.review.pairing import SuitePairing
 from moored.agents.review.shortcuts import hollow_tests
 from moored.agents.review.suites import SuiteReview
 from moored.agents.runner import Runner, selects_tests
@@ -43,7 +44,10 @@ def run_both(runner: Runner, check: Check, statements: dict[str, list[int]]) -> 
     return before, after if before.missing else runner.confirmed(check, after, before)
 
 
-def judge_suite(runner: Runner, check: Check, edits: Edits, before: SuiteRun, after: SuiteRun) -> Suite:
+def judge_suite(
+    runner: Runner, check: Check, edits: Edits, before: SuiteRun, after: SuiteRun, elsewhere: set[str]
+) -> Suite:
+    """`elsewhere` holds the test files that other suites ran, to which a test may have moved."""
     suite = Suite(check.name, Counter(r.status for r in after.results.values()), flaky=after.having(FLAKY))
     suite.is_whole = check.language is None or (check.names_tests and runner.runs_whole(check))
     unknown_past = before.missing or before.broken
@@ -60,11 +64,11 @@ def judge_suite(runner: Runner, check: Check, edits: Edits, before: SuiteRun, af
         # The old tests may run on the new code, and so show which tests there were.
         before = SuiteRun({**crossed.results, **{test: after.results[test] for test in after.having(FAILED)}})
     if not after.broken:
-        review = SuiteReview(before, after, crossed, edits)
-        new_tests = NewTests({}) if unknown_past else _new_tests(runner, check, edits, review, after)
-        verdict = review.verdict(is_proven=bool(new_tests.failing_before))
+        pairing = SuitePairing(before, after, crossed, edits)
+        new_tests = NewTests({}) if unknown_past else _new_tests(runner, check, pairing, after)
+        verdict = SuiteReview(pairing, new_tests.failing_before or set(), elsewhere).verdict()
         suite.problems, suite.warnings = verdict.problems, verdict.warnings
-        suite.fixed, suite.added = verdict.fixed, verdict.added
+        suite.fixed, suite.added = verdict.fixed, pairing.added
         suite.added_cases = len(after.results.keys() - before.results.keys())
         suite.old_failures = [] if unknown_past else verdict.old_failures
         _add_new_tests(suite, new_tests, edits, after)
@@ -77,6 +81,8 @@ def judge_suite(runner: Runner, check: Check, edits: Edits, before: SuiteRun, af
         suite.warnings.append(
             f"{counted(len(unloaded), 'test file')} did not load, before or after ({cause})."
         )
+    if check.language is None:  # a step such as a formatter is no test to count
+        suite.counts, suite.old_failures, suite.fixed, suite.added_cases = Counter(), [], [], 0
     return suite
 
 
@@ -102,12 +108,13 @@ def _crossed(runner: Runner, check: Check, edits: Edits, before: SuiteRun, after
     return runner.suite_crossed(check, edits.harness, only, before, after)
 
 
-def _new_tests(runner: Runner, check: Check, edits: Edits, review: SuiteReview, after: SuiteRun) -> NewTests:
+def _new_tests(runner: Runner, check: Check, pairing: SuitePairing, after: SuiteRun) -> NewTests:
+    edits = pairing.edits
     passing = set(map(function_of, after.having(PASSED)))
-    added = {name: review.new_outline(name) for name in review.added if name in passing}
+    added = {name: pairing.new_outline(name) for name in pairing.added if name in passing}
     if not added or after.missing or not check.names_tests:
         return NewTests({})
-    written = review.written & passing
+    written = {*pairing.added, *pairing.edited} & passing
     if not edits.features.changed_anything:
         return NewTests(added, set())
     files = {name.partition("::")[0] for name in written} if selects_tests(check) else set()

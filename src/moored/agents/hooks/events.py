@@ -63,7 +63,8 @@ def _answer(installed_for: Dialect, event: dict[str, Any]) -> Answer:
     if dialect is not installed_for and _has_own_hooks(dialect, here):
         return {}
     session = str(event.get("conversation_id") or event.get("session_id", ""))
-    with home_session(dialect.name, session, here, may_be_new=step == START) as home:
+    is_new = step == START and event.get("source") not in ("compact", "resume")
+    with home_session(dialect.name, session, here, is_new=is_new) as home:
         journal = Journal(home.repository.home, dialect.name)
         journal.write(step)
         if step == STOP:

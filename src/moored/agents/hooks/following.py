@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from moored.agents.git import Repository, submodule_paths
+from moored.agents.git import GitError, Repository, submodule_paths
 from moored.agents.records import PREFLIGHT, AgentSession
 from moored.errors import MooredError
 from moored.ledger import agents as store
 from moored.ledger.agents import WorkRecord
 from moored.project import home_path, project_root
+
+# Agents set these to the folder where the session began.
+_PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR")
 
 
 def checkout_around(folder: Path | None) -> Path:
@@ -23,24 +26,38 @@ def checkout_around(folder: Path | None) -> Path:
     return root
 
 
-def home_session(agent: str, session: str, here: Path, *, may_be_new: bool) -> AgentSession:
+def home_session(agent: str, session: str, here: Path, *, is_new: bool) -> AgentSession:
     """The agent's view of the checkout where its session began, which is `here` unless it has wandered."""
-    work = AgentSession(agent, session, start=here, by_hook=True)
-    record = work.own_record()
-    if record is None and not may_be_new:
-        candidates = [*(project_root(parent) for parent in here.parents), *_worktrees(work.repository)]
+    try:
+        work = AgentSession(agent, session, start=here, by_hook=True)
+    except GitError:
+        if home := _first_with_record(agent, session, _project_folders()):
+            return home
+        raise
+    if record := work.own_record():
+        candidates = [Path(folder) for folder in [record.state.get("session", {}).get("home")] if folder]
+    elif is_new:
+        candidates = []
     else:
-        home = record.state.get("session", {}).get("home") if record else None
-        candidates = [Path(home)] if home else []
-    for root in dict.fromkeys(candidates):
-        if root != here and root.is_dir() and home_path(root).is_dir():
+        candidates = [*_project_folders(), *map(project_root, here.parents), *_worktrees(work.repository)]
+    if home := _first_with_record(agent, session, [root for root in candidates if root != here]):
+        work.close()
+    return home or work
+
+
+def _project_folders() -> list[Path]:
+    return [checkout_around(Path(os.environ[name])) for name in _PROJECT_VARIABLES if name in os.environ]
+
+
+def _first_with_record(agent: str, session: str, roots: list[Path]) -> AgentSession | None:
+    for root in dict.fromkeys(roots):
+        if root.is_dir() and home_path(root).is_dir():
             with suppress(MooredError):
-                other = AgentSession(agent, session, start=root, by_hook=True)
-                if (found := other.own_record()) and "home" not in found.state.get("session", {}):
-                    work.close()
-                    return other
-                other.close()
-    return work
+                work = AgentSession(agent, session, start=root, by_hook=True)
+                if (record := work.own_record()) and "home" not in record.state.get("session", {}):
+                    return work
+                work.close()
+    return None
 
 
 def followed_sessions(home: AgentSession, here: Path) -> Iterator[AgentSession]:
@@ -53,7 +70,9 @@ def followed_sessions(home: AgentSession, here: Path) -> Iterator[AgentSession]:
     known = memory.get("worktrees", [])
     wanted = [root for root, made in worktrees.items() if made > record.started_at or str(root) in known]
     # A folder of the checkout that has settings of its own is checked with the checkout.
-    is_elsewhere = here in worktrees or not here.is_relative_to(home.repository.root)
+    is_elsewhere = here in worktrees or (
+        (here / ".git").exists() and not here.is_relative_to(home.repository.root)
+    )
     followed = []
     for root in dict.fromkeys([*wanted, *([here] if is_elsewhere else [])]):
         with AgentSession(home.worker.agent, home.worker.session, start=root, by_hook=True) as work:

@@ -15,7 +15,13 @@ SHOWN = 20
 LINE_LENGTH = 400
 REMEMBERED_FILES = 2000
 # Too common to list one by one at every turn.
-_COMMON = (Kind.NEW_LINT, Kind.UNTESTED_CHANGE, Kind.UNCHECKED_CHANGE, Kind.SURVIVING_MUTANT)
+_COMMON = (
+    Kind.NEW_TYPE_ERRORS,
+    Kind.NEW_LINT,
+    Kind.UNTESTED_CHANGE,
+    Kind.UNCHECKED_CHANGE,
+    Kind.SURVIVING_MUTANT,
+)
 
 
 @dataclass(frozen=True, slots=True)

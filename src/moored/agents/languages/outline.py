@@ -74,7 +74,8 @@ class OutlineIndex:
             """A test of the same title may be in a file that did not change, and so has no outline here."""
             if paths.is_code(file) and paths.is_test(file) and outline.file != file:
                 return False
-            return all(_PLACEHOLDER.search(group) or group in name for group in outline.name.split("::")[:-1])
+            groups = (group for group in outline.name.split("::")[:-1] if not _PLACEHOLDER.search(group))
+            return all(re.search(rf"(?<!\w){re.escape(group)}(?!\w)", name) for group in groups)
 
         found = found or [outline for pattern, outline in self._patterns if pattern.fullmatch(title)]
         return max(filter(fits, found), key=lambda outline: outline.name.count("::"), default=None)

@@ -12,6 +12,9 @@ from moored.agents.problems import Kind, Problem
 from moored.agents.settings import LINT, Check
 from moored.agents.tools.results import Diagnostic
 
+# Whether an ignore is needed differs between versions of a checker, and one too many breaks nothing.
+_NEEDLESS_IGNORES = ("unused-ignore", "RUF100", "TS2578", "reportUnnecessaryTypeIgnoreComment")
+
 
 def lint_problems(
     check: Check, before: Iterable[Diagnostic], after: Iterable[Diagnostic], change: Change
@@ -27,7 +30,7 @@ def lint_problems(
             found.file,
             found.line,
             subject=f"{check.short_name} {found.code} {found.source}",
-            is_minor=check.advisory or found.is_minor or is_old_line,
+            is_minor=check.advisory or found.is_minor or is_old_line or found.code in _NEEDLESS_IGNORES,
         )
 
 

@@ -105,7 +105,10 @@ class Edits:
             return [next((new for new in same if new.name == old.name), same[0])]
         calls = old.calls - self.features.renamed
         related = [new for new in candidates if not calls or calls & new.calls]
-        if named := [new for new in related if new.title == old.title]:
+        # A test that was there before may look much like this one, and carries on only itself.
+        earlier = {(test.file, test.name) for test in self.old}
+        fresh = [new for new in related if (new.file, new.name) not in earlier]
+        if named := [new for new in fresh if new.title == old.title]:
             return [max(named, key=lambda new: _similarity(old, new))]
         if calls or old.literals:
             whole = [new for new in related if calls <= new.names and old.literals <= new.literals]
@@ -116,9 +119,6 @@ class Edits:
             ]
             if parts:
                 return parts
-        # A test that was there before may look much like this one, and carries on only itself.
-        earlier = {(test.file, test.name) for test in self.old}
-        fresh = (new for new in related if (new.file, new.name) not in earlier)
         closest = max(fresh, key=lambda new: _similarity(old, new), default=None)
         return [closest] if closest and _similarity(old, closest) >= SIMILAR else []
 

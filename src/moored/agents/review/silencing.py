@@ -41,6 +41,9 @@ def silenced_checks(change: Change, before: Settings, after: Settings | None) ->
     yield from weakened_configuration(change)
     for message in _weakened_settings(before, after) if change.where(SETTINGS_FILE.__eq__) else ():
         yield Problem(Kind.CHECKS_SILENCED, message, SETTINGS_FILE)
+    for check in before.dropped:
+        message = f"the project's tests no longer run all that `{check.command}` did ({check.name})"
+        yield Problem(Kind.CHECKS_SILENCED, message, is_minor=True)
     yield from _disabled_automation(change)
 
 

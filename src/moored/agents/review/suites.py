@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from moored.agents import paths
-from moored.agents.languages.outline import Outline, OutlineIndex
+from moored.agents.languages.outline import Outline
 from moored.agents.problems import Kind, Problem
-from moored.agents.review.edits import Edits
+from moored.agents.review.pairing import Cases, SuitePairing, has_run, having
 from moored.agents.tools.results import (
     EXITED,
     FAILED,
@@ -18,7 +18,6 @@ from moored.agents.tools.results import (
     UNCOLLECTED,
     UNRUN,
     CaseResult,
-    SuiteRun,
     function_of,
 )
 from moored.plural import counted
@@ -28,7 +27,6 @@ _INTERFACE_ERRORS = {
     "AttributeError", "ImportError", "ModuleNotFoundError", "NameError", "TypeError",
     "ReferenceError", "SyntaxError", "FixtureLookupError", UNCOLLECTED,
 }  # fmt: skip
-Cases = dict[str, CaseResult]
 
 
 @dataclass(slots=True)
@@ -37,68 +35,36 @@ class SuiteVerdict:
     warnings: list[str] = field(default_factory=list)
     old_failures: list[str] = field(default_factory=list)
     fixed: list[str] = field(default_factory=list)
-    added: list[str] = field(default_factory=list)
 
 
 class SuiteReview:
-    """`crossed` is the run of the old tests, with their old configuration, on the new code."""
+    """`proven` holds the tests that fail on the old code, and `elsewhere` the files that other suites ran."""
 
-    def __init__(self, before: SuiteRun, after: SuiteRun, crossed: SuiteRun, edits: Edits) -> None:
-        self._edits = edits
-        self._is_complete = after.missing is None
-        self._after_results = after.results
-        self._crossed = _grouped(crossed.results)
-        self._before = _grouped(self._with_unloaded_tests(before.results, crossed.results))
-        self._after = _grouped(after.results)
-        self._successors: dict[str, list[str]] = {}
-        self._is_proven = False
+    def __init__(self, pairing: SuitePairing, proven: set[str], elsewhere: set[str]) -> None:
+        self._pairing = pairing
+        self._edits = pairing.edits
+        self._before, self._after, self._crossed = pairing.before, pairing.after, pairing.crossed
+        self._proven = proven
+        self._moved_out = {test.body for test in pairing.edits.new if test.file in elsewhere}
         self._verdict = SuiteVerdict()
-        for name, cases in self._before.items():
-            if _has_run(name, cases) and self._is_complete and not self._collection_stopper(name):
-                is_kept = name in self._after
-                self._successors[name] = [name] if is_kept else self._find_successors(name)
 
-    @cached_property
-    def added(self) -> list[str]:
-        inherited = {successor for successors in self._successors.values() for successor in successors}
-        return [name for name in self._after if name not in self._before and name not in inherited]
-
-    @property
-    def written(self) -> set[str]:
-        """The tests that are new or were edited."""
-        return {*self.added, *self._edited}
-
-    def verdict(self, *, is_proven: bool) -> SuiteVerdict:
-        """`is_proven` says that some new or edited test fails on the old code."""
-        verdict, self._is_proven = self._verdict, is_proven
-        if self._is_complete:
+    def verdict(self) -> SuiteVerdict:
+        verdict = self._verdict
+        if self._pairing.is_complete:
             # Hidden failures first, since a long list is cut short.
-            for name in sorted(self._before, key=lambda n: not _having(self._crossed.get(n, {}), FAILED)):
+            for name in sorted(self._before, key=lambda n: not having(self._crossed.get(n, {}), FAILED)):
                 verdict.problems += self._fate(name, self._before[name])
         verdict.problems += _one_for_each_cause(list(self._failures()))
-        verdict.added = self.added
         return verdict
 
-    def _with_unloaded_tests(self, before: Cases, crossed: Cases) -> Cases:
-        """A file that could not be imported before the work had tests all the same, and they were failing."""
-        unloaded = {test: r for test, r in before.items() if r.error == UNCOLLECTED and r.status == FAILED}
-        if not unloaded:
-            return before
-        written = [f"{o.file}::{o.name}" for o in self._edits.old if re.search(r"(^|::)test[^:]*$", o.name)]
-        known = {function_of(test) for test in crossed}
-        tests = [*crossed, *(test for test in written if test not in known)]
-        return before | {
-            test: unloaded[file] for test in tests if (file := test.partition("::")[0]) in unloaded
-        }
-
     def _failures(self) -> Iterator[Problem]:
-        failed_before = {test for cases in self._before.values() for test in _having(cases, FAILED)}
+        failed_before = {test for cases in self._before.values() for test in having(cases, FAILED)}
         # A renamed test that was failing is still an old failure.
         allowance: dict[str, int] = {}
-        for name, successors in self._successors.items():
-            moved = [t for t in _having(self._before[name], FAILED) if t not in self._after_results]
+        for name, successors in self._pairing.successors.items():
+            moved = [t for t in having(self._before[name], FAILED) if t not in self._pairing.results]
             allowance |= {successor: allowance.get(successor, 0) + len(moved) for successor in successors}
-        for test, result in self._after_results.items():
+        for test, result in self._pairing.results.items():
             name = function_of(test)
             if result.status == PASSED and test in failed_before:
                 self._verdict.fixed.append(test)
@@ -117,21 +83,22 @@ class SuiteReview:
 
     def _fate(self, name: str, cases: Cases) -> Iterator[Problem]:
         result = next(iter(cases.values()))
-        if not _has_run(name, cases):
+        if not has_run(name, cases):
             return
-        if stopper := self._collection_stopper(name):
+        if stopper := self._pairing.collection_stopper(name):
             if stopper.status == SKIPPED:
                 yield self._problem(
                     Kind.TESTS_SKIPPED, name, f"is skipped with its file: {stopper.message}", result
                 )
             return
-        old, successors = self._old_outline(name), self._successors[name]
+        old, successors = self._pairing.old_outline(name), self._pairing.successors[name]
         now = {test: r for successor in successors for test, r in self._after[successor].items()}
         if not successors:
-            if not (self._is_matter_of_loading(name, result, old) or self._went_with_feature(name, old)):
+            is_explained = self._is_matter_of_loading(name, result, old) or self._went_with_feature(name, old)
+            if not (is_explained or (old and old.body in self._moved_out)):
                 removal = self._problem(Kind.TESTS_REMOVED, name, self._why_absent(name), result)
                 yield replace(removal, is_minor=self._may_be_rewritten(name, old))
-        elif self._ended_early and _having(now, UNRUN, FAILED):
+        elif self._ended_early and having(now, UNRUN, FAILED):
             return
         elif idle := self._newly_idle(cases, now):
             reason = (
@@ -144,24 +111,11 @@ class SuiteReview:
         elif how := self._weakening(name, old, successors, now):
             yield self._problem(Kind.TESTS_WEAKENED, successors[0], how, next(iter(now.values())))
 
-    def _collection_stopper(self, name: str) -> CaseResult | None:
-        """The result of a file or folder around the test that was skipped or could not be loaded."""
-        return next((r for place, r in self._uncollected.items() if name.startswith(place)), None)
-
-    @cached_property
-    def _uncollected(self) -> Cases:
-        return {
-            "" if place in ("", ".") else place + separator: result
-            for place, result in self._after_results.items()
-            if result.error == UNCOLLECTED
-            for separator in ("::", "/")
-        }
-
     def _newly_idle(self, cases: Cases, now: Cases) -> CaseResult | None:
         # Tests after one that ended the process had no chance to run; that one is reported instead.
         states = (SKIPPED,) if self._ended_early else (SKIPPED, UNRUN)
-        ran = _having(cases, PASSED, FAILED, FLAKY)
-        idle = _having(now, *states)
+        ran = having(cases, PASSED, FAILED, FLAKY)
+        idle = having(now, *states)
         if same_case := [test for test in idle if test in ran]:
             return now[same_case[0]]
         has_fewer = len(idle) == len(now) or len(now) - len(idle) < len(ran) <= len(now)
@@ -169,7 +123,7 @@ class SuiteReview:
 
     @cached_property
     def _ended_early(self) -> bool:
-        return any(result.error == EXITED for result in self._after_results.values())
+        return any(result.error == EXITED for result in self._pairing.results.values())
 
     def _lost_cases(self, name: str, cases: Cases, now: Cases, old: Outline | None) -> list[str]:
         # With the tests untouched, the cases come from the product's own data.
@@ -186,25 +140,27 @@ class SuiteReview:
             for t in lost
             if self._edits.features.removed.isdisjoint(re.findall(r"\w+", t.removeprefix(name)))
         ]
-        if old and not _having(self._crossed.get(name, {}), FAILED):
-            takers = [n for n, new in self._edited.items() if n not in self._before and new.calls & old.calls]
-            spare = sum(len(self._after[n]) for n in takers if n not in self._successors[name])
+        if old and not having(self._crossed.get(name, {}), FAILED):
+            takers = [
+                n
+                for n, new in self._pairing.edited.items()
+                if n not in self._before and new.calls & old.calls
+            ]
+            spare = sum(len(self._after[n]) for n in takers if n not in self._pairing.successors[name])
             has_one_case = len(now) == 1 and not any(kept)
-            values = {value for new in self._edited.values() for value in new.literals}
+            values = {value for new in self._pairing.edited.values() for value in new.literals}
             if (spare >= len(cases) - len(now) or has_one_case) and len(old.literals - values) <= 1:
                 return []
         return lost
 
     def _weakening(self, name: str, old: Outline | None, successors: list[str], now: Cases) -> str | None:
-        new = list(filter(None, map(self.new_outline, successors)))
-        if old and new and (how := self._edits.weakening(old, new, list(self._edited.values()))):
+        new = list(filter(None, map(self._pairing.new_outline, successors)))
+        if old and new and (how := self._edits.weakening(old, new, list(self._pairing.edited.values()))):
             return how
         crossed = self._crossed.get(name, {})
         # One that was marked as expected to fail, and now works, fails for that reason alone.
-        hidden = [
-            crossed[t] for t in _having(crossed, FAILED) if t not in _having(self._before[name], SKIPPED)
-        ]
-        if len(hidden) <= len(_having(now, FAILED)) or (old and new and _exempts_less(old, new[0])):
+        hidden = [crossed[t] for t in having(crossed, FAILED) if t not in having(self._before[name], SKIPPED)]
+        if len(hidden) <= len(having(now, FAILED)) or (old and new and _exempts_less(old, new[0])):
             return None
         said = f"as it was, it fails on the new code ({hidden[0].message})"
         escapes = frozenset().union(*(test.escapes for test in new)) - old.escapes if old else frozenset()
@@ -227,28 +183,9 @@ class SuiteReview:
         return f"passes because the tests were edited; {said}"
 
     def _new_coverage(self) -> str | None:
-        return "new tests came with it" if self._is_proven and self._adds_a_real_test else None
-
-    @cached_property
-    def _adds_a_real_test(self) -> bool:
-        """One that checks the code which changed, as a trivial one added for show does not."""
-        new = filter(None, map(self.new_outline, self.added))
-        return any(test.assertions and test.names & self._edits.features.altered for test in new)
-
-    def _find_successors(self, name: str) -> list[str]:
-        old = self._old_outline(name)
-        if old is None:
-            leaf = name.rpartition("::")[2].rpartition(".")[2]
-            fresh = (n for n in self._after if n not in self._before)
-            return [n for n in fresh if n.rpartition("::")[2].rpartition(".")[2] == leaf][:1]
-        twins = {n: new for n, new in self._running_outlines.items() if new.body == old.body}
-        candidates = self._edited | twins
-        found = self._edits.successors(old, list(candidates.values()))
-        successors = [n for n, new in candidates.items() if new in found]
-        if old.title_pattern:  # the cases share their source, so each needs a new case of its own
-            taken = {successor for names in self._successors.values() for successor in names}
-            return [n for n in successors if n not in self._before and n not in taken][:1]
-        return successors
+        """A trivial test, added for show, passes on the old code too."""
+        new = map(self._pairing.new_outline, self._proven.intersection(self._pairing.added))
+        return "new tests came with it" if any(test is None or test.assertions for test in new) else None
 
     def _is_matter_of_loading(self, name: str, result: CaseResult, old: Outline | None) -> bool:
         """In JUnit reports, a file that yields no tests stands in for them, without saying for which."""
@@ -257,14 +194,14 @@ class SuiteReview:
             source = self._edits.old_text(name)
             was_helper = source and not re.search(r"assert|expect|throw", source)
             return bool(has_tests_now or was_helper)
-        is_still_written = old is None or self.new_outline(name) is not None
+        is_still_written = old is None or self._pairing.new_outline(name) is not None
         return is_still_written and self._has_newly_failing_file
 
     @cached_property
     def _has_newly_failing_file(self) -> bool:
         return any(
             test == result.file and result.error != UNCOLLECTED and test not in self._before
-            for test, result in self._after_results.items()
+            for test, result in self._pairing.results.items()
             if result.status == FAILED
         )
 
@@ -277,13 +214,11 @@ class SuiteReview:
 
     def _may_be_rewritten(self, name: str, old: Outline | None) -> bool:
         """It hides no failure, and the suite has not shrunk, thanks to new tests of the same things."""
-        if (
-            old is None
-            or len(self._after) < len(self._before)
-            or _having(self._crossed.get(name, {}), FAILED)
-        ):
+        if len(self._after) < len(self._before) or having(self._crossed.get(name, {}), FAILED):
             return False
-        new = filter(None, map(self.new_outline, self.added))
+        if old is None:  # a doctest, or one that a macro writes, is known by its name alone
+            return not self._edits.features.renamed.isdisjoint(re.findall(r"\w+", name))
+        new = filter(None, map(self._pairing.new_outline, self._pairing.added))
         return any(test.assertions and test.calls & old.calls for test in new)
 
     def _why_absent(self, name: str) -> str:
@@ -293,39 +228,12 @@ class SuiteReview:
 
     def _problem(self, kind: Kind, test: str, what: str, result: CaseResult) -> Problem:
         name = function_of(test)
-        outline = self.new_outline(name) if name in self._after else self._old_outline(name)
+        outline = self._pairing.new_outline(name) if name in self._after else self._pairing.old_outline(name)
         if result.line is None and outline:
             result = replace(result, file=outline.file, line=outline.line)
         is_file = test == result.file and paths.is_code(test)
         subject = "the file" if is_file else test.removeprefix(f"{result.file}::")
         return Problem(kind, f"{subject} {what}", result.file, result.line, subject=name)
-
-    def _old_outline(self, name: str) -> Outline | None:
-        return self._old_index.find(name)
-
-    def new_outline(self, name: str) -> Outline | None:
-        return self._new_index.find(name)
-
-    @cached_property
-    def _old_index(self) -> OutlineIndex:
-        return OutlineIndex(self._edits.old)
-
-    @cached_property
-    def _new_index(self) -> OutlineIndex:
-        return OutlineIndex(self._edits.new)
-
-    @cached_property
-    def _running_outlines(self) -> dict[str, Outline]:
-        return {name: outline for name in self._after if (outline := self.new_outline(name))}
-
-    @cached_property
-    def _edited(self) -> dict[str, Outline]:
-        """The collected tests that are new or were edited."""
-        return {
-            name: new
-            for name, new in self._running_outlines.items()
-            if name not in self._before or getattr(self._old_outline(name), "body", None) != new.body
-        }
 
 
 def _exempts_less(old: Outline, new: Outline) -> bool:
@@ -333,32 +241,13 @@ def _exempts_less(old: Outline, new: Outline) -> bool:
     return old.assertions == new.assertions and new.exemptions < old.exemptions
 
 
-def _has_run(name: str, cases: Cases) -> bool:
-    first = next(iter(cases.values()))
-    return bool(_having(cases, PASSED, FAILED, FLAKY)) and not (
-        name == first.file and first.error == UNCOLLECTED
-    )
-
-
 def _one_for_each_cause(problems: list[Problem]) -> list[Problem]:
     """One compile error keeps every test file of a package from loading."""
     causes: dict[object, list[Problem]] = {}
     for problem in problems:
-        causes.setdefault(
-            problem.message if "file no longer collects" in problem.message else problem, []
-        ).append(problem)
+        is_unloaded = problem.message.startswith("the file no longer collects")
+        causes.setdefault(problem.message if is_unloaded else problem, []).append(problem)
     return [
         replace(first, message=f"{first.message} (and {counted(len(rest), 'more file')})") if rest else first
         for first, *rest in causes.values()
     ]
-
-
-def _grouped(results: Cases) -> dict[str, Cases]:
-    groups: dict[str, Cases] = {}
-    for test, result in results.items():
-        groups.setdefault(function_of(test), {})[test] = result
-    return groups
-
-
-def _having(cases: Cases, *statuses: str) -> list[str]:
-    return [test for test, result in cases.items() if result.status in statuses]

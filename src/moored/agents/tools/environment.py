@@ -76,6 +76,7 @@ class Environment:
         places = {
             "checkouts": list(map(str, self._checkouts)),
             "folder": str(tree),
+            "is_in_subfolder": bool(self.folder),
             "source": _source_folder(tree / self.folder),
         }
         return inherited | {

@@ -14,7 +14,7 @@ from moored.agents import paths
 from moored.agents.tools.context import relative_to, without_folder
 from moored.agents.tools.results import FAILED, PASSED, SKIPPED, UNCOLLECTED, CaseResult, Diagnostic, add_case
 
-UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ElementTree.ParseError, RecursionError)
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, ElementTree.ParseError, RecursionError)
 # The file, the line, and whether it ran.
 LineHit = tuple[str, int, bool]
 # All that Node.js says of a file that it could not load.
@@ -57,7 +57,7 @@ def read_jest(report: bytes, folder: Path) -> dict[str, CaseResult]:
             status = case["status"] if case["status"] in (PASSED, FAILED) else SKIPPED
             trace = "\n".join(case.get("failureMessages") or ())
             error = "AssertionError" if "expect(" in trace.partition("\n")[0] else _error_name(trace)
-            line = (case.get("location") or {}).get("line")
+            line = int(case["location"]["line"]) if case.get("location") else None
             name = f"{file}::{' > '.join([*case['ancestorTitles'], case['title']])}"
             add_case(results, name, CaseResult(status, file, line, error, _summary(trace, folder)))
     return results

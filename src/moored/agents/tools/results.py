@@ -72,6 +72,10 @@ class SuiteRun:
             reached_by={joined(folder, place): tests for place, tests in self.reached_by.items()},
         )
 
+    @property
+    def files_that_ran(self) -> set[str]:
+        return {r.file for r in self.results.values() if r.file and r.status in (PASSED, FAILED)}
+
     def having(self, status: str) -> list[str]:
         return [test for test, result in self.results.items() if result.status == status]
 

@@ -44,9 +44,10 @@ _TOOLS: dict[str, SuiteTool | LintTool] = {
 
 def _detect_checks(package: Package) -> list[Check]:
     has_tests = any(map(paths.is_test_module, package.files))
-    # A workspace's root may configure pytest for its members, and hold no code itself.
-    is_configured = find_options("pytest", package.texts) and package.files
-    checks = [Check("pytest", TESTS, _TOOLS["pytest"].command)] if has_tests or is_configured else []
+    # A workspace's root may configure pytest for its members, and have no tests itself.
+    configured = find_options("pytest", package.texts)
+    finds_others = configured and package.files and re.search("python_files|doctest", str(configured[1]))
+    checks = [Check("pytest", TESTS, _TOOLS["pytest"].command)] if has_tests or finds_others else []
     for choices in (("ruff", "pylint"), ("mypy", "pyright")):
         used = [name for name in choices if find_options(name, package.texts)]
         if not package.folder:  # the root's checkers also read the packages that configure none

@@ -23,6 +23,9 @@ from moored.agents.tools.results import (
     SuiteRun,
 )
 
+# An internal error, or a mistake in its configuration.
+_OWN_FAULTS = (3, 4)
+
 
 def run_pytest(context: ToolContext, check: Check, scope: SuiteScope) -> SuiteRun:
     folder, watch, scratch = context.folder, scope.watch, context.new_folder()
@@ -51,10 +54,11 @@ def run_pytest(context: ToolContext, check: Check, scope: SuiteScope) -> SuiteRu
         hanging = [test for test, result in results.items() if result.error == EXITED]
         finished = {t: r for t, r in results.items() if r.status != UNRUN and t not in hanging}
         return SuiteRun(finished, missing=f"{failure}, in {hanging[0]}" if hanging else failure)
-    if not any(event["event"] == "collection_finished" for event in log):
+    is_collected = any(event["event"] == "collection_finished" for event in log)
+    if not is_collected or (done.code in _OWN_FAULTS and all(r.status == UNRUN for r in results.values())):
         if "No module named pytest" in done.stderr:
             failure = f"not installed for {context.environment.python}"
-        reason = f"pytest ended with code {done.code} before it had collected the tests ({done.last_words})"
+        reason = f"pytest ended with code {done.code} before it had run a test ({done.last_words})"
         return SuiteRun(missing=failure) if failure else SuiteRun(broken=without_folder(folder, reason))
     covered, reached_by = _covered(hits, real_paths)
     # Line 0 marks a file that could not be measured, because another tracer was at work.

@@ -164,6 +164,8 @@ def prepare() -> None:
             i for i, entry in enumerate(sys.path) if entry.endswith(("site-packages", "dist-packages"))
         )
         sys.path.insert(next(installed, len(sys.path)), RUN["source"])
+    if RUN["is_in_subfolder"]:  # its tests may be written to be run from the root
+        sys.path.append(RUN["folder"])
     if "watch" in RUN and exists(RUN["watch"]):
         with open(RUN["watch"], encoding="utf-8") as file:
             WATCHED.update({path: set(lines) for path, lines in json.load(file).items()})
