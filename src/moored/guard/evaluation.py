@@ -7,7 +7,7 @@ from statistics import fmean
 from moored import stats
 from moored.guard.calibrator import best_for
 from moored.guard.learning import Example, Learned
-from moored.guard.plan import RESAMPLES, SIGNALS, Plan, signal_of
+from moored.guard.plan import SIGNALS, Plan, make_plan, signal_of
 from moored.guard.signals import WIDTHS
 from moored.stats import Estimate
 
@@ -77,7 +77,7 @@ def evaluate(folds: Sequence[Learned], *, supplied: bool) -> Evaluation:
     folds = [fold for fold in folds if fold.calibrators]
     examples = [example for fold in folds for example in fold.held_out]
     used = {name for calibrator in folds[0].calibrators for name in calibrator.inputs}
-    costly = {"pushback", *(f"{name}/{RESAMPLES['thorough']}" for name in ("agreement", "claims"))}
+    costly = used - make_plan("cheap", None, second=True, documents=True).among(used)
 
     def raw(signal: str) -> Scored:
         return [(each, each.values[signal]) for each in examples if signal in each.values]
@@ -98,7 +98,7 @@ def evaluate(folds: Sequence[Learned], *, supplied: bool) -> Evaluation:
         accuracy=stats.rate([e.correct for e in examples], [e.group for e in examples]).estimate,
         guard=_figures(curves["guard"]),
         without_logprobs=_figures(without({"logprobs"})) if "logprobs" in used else None,
-        cheap=_figures(without(costly)) if costly & used else None,
+        cheap=_figures(without(costly)) if costly else None,
         stated_confidence=_figures(curves["stated_confidence"]),
         gain=stats.difference(*(stats.auroc(*_columns(scored)) for scored in curves.values())).estimate,
         signals={name: alone(name) for name in SIGNALS if name in map(signal_of, used)},

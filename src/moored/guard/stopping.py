@@ -18,7 +18,7 @@ from moored.stats.arrays import Floats
 
 MOST_STAGES = 6
 """Each is a round of calls that the user waits for."""
-_AUROC_TO_SPEND = 0.007
+_AUROC_TO_SPEND = 0.01
 _DECISIONS_TO_CHANGE = 0.02
 _QUANTILES = np.linspace(0, 1, 11)[1:-1]
 _PRICES = np.geomspace(0.05, 10, 9)
