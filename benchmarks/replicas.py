@@ -28,6 +28,7 @@ from statistics import median
 
 import aiohttp
 import psutil
+import psycopg
 from proxy import MODEL, answer, chat, question, run_fake
 
 from moored.guard.guard import Guard
@@ -73,8 +74,10 @@ class Postgres:
         self.run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
 
     def database(self, name):
-        self.run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "moored", name)
-        return f"postgresql://moored@127.0.0.1:{self.port}/{name}"
+        server = f"postgresql://moored@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
 
     def process(self):
         return psutil.Process(int((self.folder / "data" / "postmaster.pid").read_text().split()[0]))
