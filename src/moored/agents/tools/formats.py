@@ -14,7 +14,15 @@ from moored.agents import paths
 from moored.agents.tools.context import relative_to, without_folder
 from moored.agents.tools.results import FAILED, PASSED, SKIPPED, UNCOLLECTED, CaseResult, Diagnostic, add_case
 
-UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, ElementTree.ParseError, RecursionError)
+UNREADABLE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    ElementTree.ParseError,
+    RecursionError,
+)
 # The file, the line, and whether it ran.
 LineHit = tuple[str, int, bool]
 # All that Node.js says of a file that it could not load.
