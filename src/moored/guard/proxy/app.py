@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -228,6 +229,9 @@ async def serve(
         monitor.drain.begin(seconds)
         stopped.set()
 
+    # The ledger's thread needs the interpreter back after every statement. At Python's default it waits 5 ms
+    # for a busy event loop each time, and falls behind.
+    sys.setswitchinterval(0.0005)
     with json_lines():
         async with listening(scorer, access, port, policy, monitor) as url:
             for number in (signal.SIGINT, signal.SIGTERM):
