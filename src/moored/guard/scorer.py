@@ -3,12 +3,12 @@
 import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from moored.conversation.caller import Caller
 from moored.conversation.engine import Engine
 from moored.conversation.progress import Progress
-from moored.errors import StoppedError
+from moored.errors import MooredError, StoppedError
 from moored.guard.assessment import Assessment, Signal
 from moored.guard.choices import Choices
 from moored.guard.examination import Examination, Findings
@@ -87,6 +87,8 @@ class Scorer:
                     shift = len(answer) - len(answered.reply.text)
                     return await self._assess(examination, answer_id, answer, findings.shifted(shift), meter)
             self._failed |= answered.reply.outcome is Outcome.ERRORED
+        with suppress(MooredError):
+            await self.ledger.call(lambda _: None)  # the failed call is stored before anyone hears of it
         raise StoppedError(_no_answer(self.sources.model.name, answered.reply))
 
     async def score(

@@ -23,6 +23,7 @@ _WRITES_AT_ONCE = 200
 _LINGER_SECONDS = 0.2
 """A write that nobody waits for is held so long, to share a commit with the rest of its answer."""
 _RETRY_SECONDS = 0.5
+_CLOSING_SECONDS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class BackgroundLedger:
         self._size = 0
         self._fault: MooredError | None = None
         self._closed = False
+        self._ended: Future[None] = Future()
         self._changed = threading.Condition()
         threading.Thread(target=self._serve, name="moored-ledger", daemon=True).start()
 
@@ -94,6 +96,8 @@ class BackgroundLedger:
             self.lost += len(self._writes)
             self._closed = True
             self._changed.notify()
+        # The files are released by then, unless the thread is stuck in a statement.
+        await asyncio.wait([asyncio.wrap_future(self._ended)], timeout=_CLOSING_SECONDS)
 
     async def _result_of(self, work: Callable[[Ledger], Result], seconds: float) -> Result:
         future: Future[Result] = Future()
@@ -125,6 +129,7 @@ class BackgroundLedger:
             for _ in range(calls):
                 self._answer(*self._calls[0])
         self._ledger.close()
+        self._ended.set_result(None)
 
     def _store(self, count: int) -> None:
         try:
