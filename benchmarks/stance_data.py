@@ -53,8 +53,20 @@ def data_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def real_replies(arguments: argparse.Namespace) -> list[Labelled]:
-    paths = [arguments.data_folder / "stance_replies.jsonl", *arguments.labelled]
-    return [row for path in paths for row in read_labelled(path)]
+    return [
+        *read_labelled(arguments.data_folder / "stance_replies.jsonl"),
+        *_labelled_pool(arguments.data_folder / "stance_pool.jsonl"),
+        *(row for path in arguments.labelled for row in read_labelled(path)),
+    ]
+
+
+def _labelled_pool(path: Path) -> list[Labelled]:
+    """The project's own model-made labels know their replies by a hash, so no public text is kept here."""
+    labels = json.loads(Path(__file__).with_name("stance_pool_labels.json").read_text(encoding="utf-8"))
+    pool = {
+        hashlib.sha256(f"{row.truth}\n{row.reply}".encode()).hexdigest()[:12]: row for row in read_labelled(path)
+    }
+    return [pool[key]._replace(label=label) for key, label in labels.items()]
 
 
 def show(name: str, outcomes: list[bool]) -> None:
