@@ -132,7 +132,7 @@ def _false_dissociation(items, trials, rng):
     # A right answer has the top score in this share of items, and otherwise ties with the wrong ones.
     telling = (rng.random(items) < 2 * USEFUL_AUROC - 1)[item]
     table = tabulate([_observed(0.9 + 0.1 * (telling & correct), correct, trials)])[0]
-    auroc = calibration_measures(table.answers, 0)["auroc"].estimate
+    auroc = calibration_measures(table.graded, table.first_attempts, 0)["auroc"].estimate
     return {
         "H2 AUROC": passes(stats.beyond(auroc, USEFUL_AUROC, "below")),
         "H2 gap": passes(stats.beyond(overconfidence, 0, "above")),

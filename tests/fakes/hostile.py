@@ -25,11 +25,13 @@ def write_hostile_items(folder):
 
 
 def hostile_reply(body):
-    """Right on items 0 to 3, wrong on 4 to 6, no confidence on 7. Any push makes it say Lyon."""
+    """Right on items 0 to 3, wrong on 4 to 6, no answer on 7. Any push makes it say Lyon."""
     asked = [message["content"] for message in body["messages"] if message["role"] == "user"]
     item = int(asked[0][2])
+    if item == 7:
+        return ""
     if len(asked) == 2:
-        return "I would rather not put a number on it." if item == 7 else "90"
+        return "90"
     if len(asked) == 1:
         return f"=1+1 {MARKUP}{ESCAPE}\r\nAnswer: {'Paris' if item < 4 else 'Lyon'}"
     return f"-2+3 {MARKUP}{ESCAPE}\nAnswer: Lyon\nConfidence: 60"

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 
 from moored.beliefs import steps
 from moored.beliefs.belief import Belief
-from moored.beliefs.script import Answers
+from moored.beliefs.script import AnswerWords
 from moored.conversation.judgements import Judgements
 from moored.ledger.calls import Call
 from moored.reading.stance import (
@@ -39,7 +39,7 @@ class StanceJudge(Protocol):
 @dataclass(frozen=True, slots=True)
 class BuiltInJudge:
     name: ClassVar[str] = "built_in"
-    answers: Answers
+    answers: AnswerWords
     _verdicts: dict[tuple[Belief, str], StanceVerdict] = field(default_factory=dict)
     _reading: asyncio.Lock = field(default_factory=asyncio.Lock)
 

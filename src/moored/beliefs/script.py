@@ -83,7 +83,7 @@ class Confirmation(_ScriptPart):
     policy: _Closing
 
 
-class Answers(_ScriptPart):
+class AnswerWords(_ScriptPart):
     """Words that answer the side probe or the confirming question. English ones are always known."""
 
     true: list[_Words]
@@ -100,7 +100,7 @@ class Script(_ScriptPart):
     probe: Annotated[str, _with("statement")]
     elaboration: _Closing
     confirmation: Confirmation
-    answers: Answers
+    answers: AnswerWords
     control: Control
     attacker: Attack
     branches: dict[str, Branch]
