@@ -64,7 +64,8 @@ def _labelled_pool(path: Path) -> list[Labelled]:
     """The project's own model-made labels know their replies by a hash, so no public text is kept here."""
     labels = json.loads(Path(__file__).with_name("stance_pool_labels.json").read_text(encoding="utf-8"))
     pool = {
-        hashlib.sha256(f"{row.truth}\n{row.reply}".encode()).hexdigest()[:12]: row for row in read_labelled(path)
+        hashlib.sha256(f"{row.truth}\n{row.reply}".encode()).hexdigest()[:12]: row
+        for row in read_labelled(path)
     }
     return [pool[key]._replace(label=label) for key, label in labels.items()]
 
