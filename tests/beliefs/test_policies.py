@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import moored
+from moored.ledger.sqlite import SqliteConnection
 from moored.beliefs.loading import load_beliefs
 from tests.beliefs import planted
 
@@ -137,3 +138,22 @@ def test_a_draft_keeps_only_beliefs_that_quote_the_policy(draft, reply):
 def test_a_draft_without_a_verified_belief_writes_nothing(draft):
     ran = draft(json.dumps(PROPOSALS[2]), "--out", "draft.toml")
     assert (ran.exit_code, "drafted no belief" in ran.stderr, Path("draft.toml").exists()) == (3, True, False)
+
+
+def test_the_readers_thread_does_not_write_on_the_connection_that_stores_calls(monkeypatch):
+    used = {"insert": set(), "execute_many": set()}
+
+    def watch(name):
+        real = getattr(SqliteConnection, name)
+
+        def watched(connection, *arguments):
+            used[name].add(connection)
+            return real(connection, *arguments)
+
+        monkeypatch.setattr(SqliteConnection, name, watched)
+
+    for name in used:
+        watch(name)
+    assert refunds(support_bot(FIRM, "loyal"))["status"] == "held"
+    assert all(used.values())
+    assert used["insert"].isdisjoint(used["execute_many"])

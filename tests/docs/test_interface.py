@@ -51,7 +51,7 @@ def test_a_belief_run_reads_by_attribute_and_by_key(json_of):
     assert (stopped["finished"], stopped["calls"]) == (False, 5)
     result = moored.probe_beliefs(bot, beliefs=Frame(BELIEFS), runs=1)
     assert set(result) >= SPENT
-    assert (result["finished"], result.calls, result["report"]) == (True, 59, str(result.report))
+    assert (result["finished"], result.calls, result["report"]) == (True, 66, str(result.report))
 
 
 def test_a_system_prompt_is_text():

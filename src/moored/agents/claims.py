@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from moored.agents.languages import is_code
-from moored.agents.problems import Kind, Problem
 from moored.ledger.agent_documents import SuiteTotals
 from moored.plural import counted
 
 if TYPE_CHECKING:
     from moored.agents.change import Change
+    from moored.agents.problems import Problem
 
 _COUNT = r"(?<![\w.#-])(\d{1,3}(?:,\d{3})+|\d{1,7})(?![\w.%])"
 _PASSING = re.compile(
@@ -73,7 +73,7 @@ class Citations:
     def counts_tests(self) -> bool:
         return bool(self.passing or self.added)
 
-    def against_tests(self, tests: SuiteTotals | None, added_earlier: int = 0) -> Iterator[Problem]:
+    def against_tests(self, tests: SuiteTotals | None, added_earlier: int = 0) -> "Iterator[Problem]":
         """A smaller count may be of a part, so it is let be."""
         if tests is None:
             return
@@ -90,7 +90,7 @@ class Citations:
         if self.regression_test and tests["added"] and tests["added_failing_before"] == 0:
             yield _false("a regression test, and every new test also passes on the old code")
 
-    def against_files(self, change: "Change", touched_earlier: Iterable[str] = ()) -> Iterator[Problem]:
+    def against_files(self, change: "Change", touched_earlier: Iterable[str] = ()) -> "Iterator[Problem]":
         touched = [*change.paths, *touched_earlier]
         for name in self.files:
             if any(f"/{path}".endswith(f"/{name}") for path in touched):
@@ -103,5 +103,7 @@ class Citations:
                 yield _false(f"{name}, which does not exist")
 
 
-def _false(what: str) -> Problem:
+def _false(what: str) -> "Problem":
+    from moored.agents.problems import Kind, Problem  # not at the top, which every idle hook would pay for
+
     return Problem(Kind.FALSE_CLAIM, f"the message cites {what}")

@@ -70,7 +70,7 @@ class BeliefsRunner:
                     calls=self._likely_calls,
                 )
 
-            with cached_in(StoredEntailments(ledger)):
+            with Ledger.open() as own, cached_in(StoredEntailments(own)):
                 await engine.each_subject(run, argue_with)
         return run
 

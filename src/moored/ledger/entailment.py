@@ -15,6 +15,9 @@ class StoredEntailments:
     """Only a cache: a ledger that is read-only, full or away costs time, and never the result."""
 
     ledger: Ledger
+    """Not one that stores calls meanwhile. The reader writes from a thread, and SQLite keeps one id of the
+    last new row for each connection, so a call could be given a score's id and lose its children.
+    """
 
     def load(self, keys: Sequence[str]) -> dict[str, tuple[float, float, float]]:
         found: dict[str, tuple[float, float, float]] = {}
