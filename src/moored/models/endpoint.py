@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import aiohttp
@@ -28,6 +29,11 @@ _NEVER_CONNECTED = (
 )
 
 
+@lru_cache(maxsize=256)  # a URL keeps the parts that aiohttp asks of it for every request
+def _below(base: URL, path: str) -> URL:
+    return base.with_path(base.path.rstrip("/") + path, keep_query=True)
+
+
 @dataclass(slots=True)
 class Replica:
     url: URL
@@ -35,7 +41,7 @@ class Replica:
     resting_until: float = 0.0
 
     def route(self, path: str) -> URL:
-        return self.url.with_path(self.url.path.rstrip("/") + path, keep_query=True)
+        return _below(self.url, path)
 
     def __str__(self) -> str:
         return public_address(str(self.url))
