@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import moored
-from moored.ledger.sqlite import SqliteConnection
 from moored.beliefs.loading import load_beliefs
+from moored.ledger.sqlite import SqliteConnection
 from tests.beliefs import planted
 
 pytestmark = pytest.mark.usefixtures("without_report")
