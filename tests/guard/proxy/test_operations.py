@@ -114,7 +114,9 @@ def test_a_full_disk_is_unhealthy_and_loses_no_answer(serve, fitted):
 
 
 def test_on_sigterm_replies_go_out_unscored_if_need_be(serve, fitted, upstream, model):
-    proxy, slow = serve("--drain-seconds", "4"), {"scoring": "max_tokens", "reply": "messages"}
+    proxy, slow = serve("--drain-seconds", "8"), {"scoring": "max_tokens", "reply": "messages"}
+    # The first scoring call goes alone and loads the readers, so a slow one would hold up the rest.
+    trust_of(proxy.url, token=TOKEN)
     arrived = set()
 
     async def respond(body):
@@ -133,7 +135,7 @@ def test_on_sigterm_replies_go_out_unscored_if_need_be(serve, fitted, upstream, 
     (_, whole), (_, unscored), (status, refusal) = (each.result() for each in asked)
     assert (whole["trust"]["decision"], unscored["trust"]["decision"]) == ("answer", "unscored")
     assert (status, refusal["error"]["code"]) == (503, "stopping")
-    assert len(contents()["guard_trust"]) == 2
+    assert len(contents()["guard_trust"]) == 3
 
 
 @pytest.mark.parametrize(
