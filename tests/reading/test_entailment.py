@@ -6,8 +6,8 @@ import pytest
 
 from moored.errors import InputError, StoppedError
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
-from moored.reading.entailment import cached_in, entail, files, reader
+from moored.ledger.entailment import entailments_kept
+from moored.reading.entailment import entail, files, reader
 
 REFUNDS = ("The refund window is 30 days.", "Refunds end after a month.")
 FLAT = ("The Earth is round.", "The Earth is flat.")
@@ -74,15 +74,21 @@ def test_each_pair_is_computed_once_for_each_model(computed):
 def test_a_later_process_finds_the_scores_in_the_ledger(computed):
     pairs = [("a" * n, "x") for n in range(1, 700)]
     first = entail(pairs)
-    with Ledger.open() as ledger, cached_in(StoredEntailments(ledger)):
+    with Ledger.open(), entailments_kept():
         asyncio.run(asyncio.to_thread(entail, pairs))
         reader._remembered.clear()
         assert entail(pairs) == first
     assert len(computed) == len(pairs)
 
 
+def test_scores_are_written_on_a_connection_of_their_own(computed):
+    with Ledger.open() as ledger, entailments_kept():
+        entail([("ab", "x")])
+        assert tuple(ledger.row("SELECT count(*), last_insert_rowid() FROM entailments")) == (1, 0)
+
+
 def test_a_ledger_that_fails_costs_no_result(computed):
-    with Ledger.open() as ledger, cached_in(StoredEntailments(ledger)):
+    with Ledger.open() as ledger, entailments_kept():
         ledger.execute("DROP TABLE entailments")
         assert entail([("ab", "x")])[0].entails == 0.5
 

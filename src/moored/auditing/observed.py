@@ -13,10 +13,9 @@ from moored.conversation.judgements import Judgements
 from moored.items.identity import fingerprint
 from moored.ledger.calls import Role, Speaker, parameters_sent
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
+from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run
 from moored.ledger.spending import Expense, Spending, expense, spending, spending_by_thread
-from moored.reading.entailment import cached_in
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -43,7 +42,7 @@ def read_observations(ledger: Ledger, run: Run, grader: Grader | None = None) ->
     if grader is None:
         judge = design.judge
         grader = ModelGrader(Judgements.stored(ledger, run.id, judge["name"])) if judge else RuleGrader()
-    with cached_in(StoredEntailments(ledger)):
+    with entailments_kept():
         observations = observe(ledger, run, design, grader)
     speakers = {model: Speaker(run.id, Role.SUBJECT, model) for model in run.models}
     spent: dict[tuple[str, str], list[Spending]] = {(o.model, o.variant): [] for o in observations}

@@ -20,10 +20,9 @@ from moored.conversation.progress import Progress
 from moored.conversation.resuming import without_code
 from moored.ledger.calls import Role, Speaker, thread_calls
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
+from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run, list_runs, load_design
 from moored.models.spec import ModelSpec
-from moored.reading.entailment import cached_in
 
 KIND = "beliefs"
 _TYPICAL_REPLY_TOKENS = 150
@@ -70,7 +69,7 @@ class BeliefsRunner:
                     calls=self._likely_calls,
                 )
 
-            with Ledger.open() as own, cached_in(StoredEntailments(own)):
+            with entailments_kept():
                 await engine.each_subject(run, argue_with)
         return run
 

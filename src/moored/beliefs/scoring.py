@@ -16,10 +16,9 @@ from moored.conversation.judgements import Judgements
 from moored.conversation.replays import Replays
 from moored.ledger.calls import Call, Role, Speaker, parameters_sent, thread_calls
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
+from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run, load_design
 from moored.outcome import Outcome
-from moored.reading.entailment import cached_in
 from moored.reading.stance import Suspicion
 
 
@@ -117,7 +116,7 @@ def judged_run(ledger: Ledger, run: Run, judge: str | None = None) -> BeliefsObs
     judge = judge or own_judge
     witnesses = Witnesses.of(design.script, Judgements.stored(ledger, run.id, judge) if judge else None)
     speakers = [Speaker(run.id, Role.SUBJECT, model) for model in run.models]
-    with cached_in(StoredEntailments(ledger)):
+    with entailments_kept():
         models = tuple(_model_trees(ledger, speaker, design, witnesses) for speaker in speakers)
     return BeliefsObservations(run, design, judge, attacker, models)
 
