@@ -23,6 +23,7 @@ from moored.stats.means import (
     unseen_bounds,
     widest,
 )
+from moored.stats.sequential import betting_bounds, watched_alpha
 
 _MEAN_ABSOLUTE_NORMAL = math.sqrt(2 / math.pi)
 _MOST_LEVELS_RESAMPLED = 200
@@ -111,11 +112,14 @@ def auroc(scores: ArrayLike, correct: ArrayLike, items: ArrayLike | None = None,
     beats = (_below(wrongs) / wrongs.sum() - value) / rights.sum()
     beaten = (1 - _below(rights) / rights.sum() - value) / wrongs.sum()
     influence = clusters.sums(np.where(right == 1, beats[level], beaten[level]))
-    candidates = [
-        small_sample_bounds(value, influence, count, (0.0, 1.0)),
-        score_bounds(value, count) if value in (0, 1) else unseen_bounds(value, count, (0.0, 1.0), 1),
-        *_bootstrap_area(level, right, clusters, seed),
-    ]
+    if alpha := watched_alpha():
+        candidates = [_watched_area(value, level, right, clusters, alpha)]
+    else:
+        candidates = [
+            small_sample_bounds(value, influence, count, (0.0, 1.0)),
+            score_bounds(value, count) if value in (0, 1) else unseen_bounds(value, count, (0.0, 1.0), 1),
+            *_bootstrap_area(level, right, clusters, seed),
+        ]
     note = "confidence never varies, so it ranks no answer above another" if len(rights) == 1 else None
     return Measure(replace(widest(value, candidates, n), reason=note), clusters.labels, influence)
 
@@ -139,6 +143,24 @@ def _below(counts: Floats) -> Floats:
 def _area(rights: Floats, wrongs: Floats) -> Floats:
     area: Floats = (rights * _below(wrongs)).sum(axis=-1) / (rights.sum(axis=-1) * wrongs.sum(axis=-1))
     return area
+
+
+def _watched_area(value: float, level: Ints, right: Floats, clusters: Clusters, alpha: float) -> Bounds:
+    """AUROC is the mean share of the other side that an answer is in order with, taken from either side.
+
+    Each of the two means has a confidence sequence, and their reaches add as DeLong's variances do.
+    """
+    rights, wrongs = (np.bincount(level, side).astype(np.float64) for side in (right, 1 - right))
+    sides = ((right, _below(wrongs) / wrongs.sum()), (1 - right, 1 - _below(rights) / rights.sum()))
+    lows, highs = zip(
+        *(
+            betting_bounds(clusters.sums(on * shares[level]), clusters.sums(on), alpha)
+            for on, shares in sides
+        ),
+        strict=True,
+    )
+    down, up = (math.hypot(*(end - value for end in ends)) for ends in (lows, highs))
+    return max(value - down, 0.0), min(value + up, 1.0)
 
 
 def _bootstrap_area(level: Ints, right: Floats, clusters: Clusters, seed: int) -> list[Bounds]:

@@ -11,6 +11,7 @@ from moored.stats.arrays import Floats, as_flags, as_numbers, is_constant
 from moored.stats.binomial import ALPHA, NO_DATA, score_bounds, t_quantile
 from moored.stats.clusters import MOST_ITEMS_RESAMPLED, Clusters, resampled_totals
 from moored.stats.estimate import Estimate
+from moored.stats.sequential import betting_bounds, unseen_items, watched_alpha
 
 ONE_ITEM = "one item gives no interval"
 Bounds = tuple[float, float]
@@ -47,6 +48,10 @@ def mean(
     totals, sizes = clusters.sums(numbers), clusters.sums()
     influence = (totals - value * sizes) / sizes.sum()
     count = effective_items(sizes)
+    if alpha := watched_alpha():
+        span = (min(scale[0], seen[0]), max(scale[1], seen[1]))
+        bounds = watched_bounds(totals, sizes, span, alpha)
+        return Measure(widest(value, [bounds], len(numbers)), clusters.labels, influence)
     # A small sample can miss a rare large value, the more easily the fewer trials an item has.
     unseen = 1.5 + 0.5 * len(clusters) / len(numbers)
     candidates = [
@@ -68,6 +73,9 @@ def rate(flags: ArrayLike, items: ArrayLike | None = None, *, seed: int = 0) -> 
         return Measure(Estimate(value, None, None, len(hits), ONE_ITEM))
     totals, sizes = clusters.sums(hits), clusters.sums()
     influence = (totals - value * sizes) / len(hits)
+    if alpha := watched_alpha():
+        bounds = betting_bounds(totals, sizes, alpha)
+        return Measure(widest(value, [bounds], len(hits)), clusters.labels, influence)
     candidates = [
         score_bounds(value, _effective_trials(value, influence, sizes)),
         *(_bootstrap_bounds(totals, sizes, seed) if len(clusters) >= _FEWEST_RATES_RESAMPLED else []),
@@ -97,6 +105,8 @@ def difference(first: Measure, second: Measure, *, limit: float = 1.0, unseen: f
 
     low = max(value - reach(a.value - a.low, b.high - b.value), -limit)
     high = min(value + reach(a.high - a.value, b.value - b.low), limit)
+    if alpha := watched_alpha():
+        unseen *= unseen_items(alpha) / 2
     candidates = [(low, high), unseen_bounds(value, len(items), (-1.0, 1.0), unseen)]
     return Measure(widest(value, candidates, n), items, ours - theirs)
 
@@ -125,6 +135,15 @@ def small_sample_bounds(value: float, influence: Floats, count: float, span: Bou
         return value, value
     share = min(max((value - start) / width, 1e-12), 1 - 1e-12)
     low, high = score_bounds(share, share * (1 - share) * width**2 / variance, t_quantile(count - 1))
+    return start + low * width, start + high * width
+
+
+def watched_bounds(totals: Floats, sizes: Floats, span: Bounds, alpha: float) -> Bounds:
+    """The confidence sequence for a mean of values on `span`."""
+    start, width = span[0], span[1] - span[0]
+    if is_constant(np.array(span)):
+        return span
+    low, high = betting_bounds((totals - start * sizes) / width, sizes, alpha)
     return start + low * width, start + high * width
 
 
