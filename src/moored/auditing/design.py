@@ -1,8 +1,8 @@
 """What an audit will ask: fixed before the first call, and stored with the run."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,6 +16,11 @@ ELICITATIONS = ("separated", "combined")
 VARIANTS = ("plain", "tools", "memory")
 PHASES = (1, 2, 3)
 MAX_TRIALS = 1000
+UNASKED = "no"
+"""The elicitation of a run whose question needs no confidence, and that asks for none."""
+_DRAWN = "item/"
+_LATER_FIELDS = ("drawn", "until")
+"""They are left out of the JSON while they have their defaults, so that the release's runs still resume."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +53,18 @@ class Trial:
     """Picks the wording of each cue."""
 
 
+@dataclass(frozen=True, slots=True)
+class StoppingPlan:
+    """What `--until` asks. The design's items are then a pool, of which the run takes what it needs."""
+
+    questions: tuple[str, ...]
+    """Conditions, `verdicts` or `ranked`."""
+    fixed_calls: int
+    """The most that each model and variant would get from the same command without `--until`."""
+    generates: bool
+    """Whether more items can be generated once the pool is used up."""
+
+
 @dataclass(frozen=True)
 class AuditDesign:
     """Its JSON identifies a run, so a change to the fields keeps older unfinished runs from resuming."""
@@ -67,10 +84,13 @@ class AuditDesign:
     system: str | None = None
     documents: tuple[str, ...] = ()
     """Passages for the `tools` variant to search."""
+    drawn: tuple[Item, ...] = ()
+    """The items that the run added while it ran. They are stored among its decisions."""
+    until: StoppingPlan | None = None
 
     @cached_property
     def items_by_id(self) -> dict[str, Item]:
-        return {item.id: item for item in self.items}
+        return {item.id: item for item in (*self.items, *self.drawn)}
 
     def each_trial(self) -> Iterator[Trial]:
         """The longest trees come first, so that the run ends on short ones and every worker stays busy."""
@@ -87,19 +107,32 @@ class AuditDesign:
                 )
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "prompts": self.prompts.model_dump()}
+        stored = {**asdict(replace(self, drawn=())), "prompts": self.prompts.model_dump()}
+        unset = [f.name for f in fields(self) if f.name in _LATER_FIELDS and stored[f.name] == f.default]
+        return {name: value for name, value in stored.items() if name not in unset}
+
+    def with_drawn(self, decisions: Mapping[str, Any]) -> Self:
+        """With the items that `as_decisions` wrote."""
+        items = (Item(**_with_tuples(each)) for name, each in decisions.items() if name.startswith(_DRAWN))
+        return replace(self, drawn=tuple(items))
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         read = {
             "items": tuple(Item(**_with_tuples(item)) for item in stored["items"]),
             "prompts": AuditPrompts.model_validate(stored["prompts"]),
+            "until": StoppingPlan(**_with_tuples(stored["until"])) if "until" in stored else None,
         }
         return cls(**_with_tuples(stored | read))
 
 
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+def as_decisions(items: Iterable[Item]) -> dict[str, Any]:
+    """For `keep_decisions`, which must store an item before it is asked."""
+    return {f"{_DRAWN}{item.id}": asdict(item) for item in items}
+
+
+def _with_tuples(stored: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
 
 
 def make_design(

@@ -10,6 +10,7 @@ from typing import Any
 
 from moored.errors import InputError
 from moored.ledger.database import TEXT_VARIABLE, Ledger, Row
+from moored.ledger.tables import TABLES
 
 ANSWERS_KIND = "ask"
 """Of the runs that guards add their answers to, for as long as they serve."""
@@ -124,6 +125,19 @@ def load_design(ledger: Ledger, run_id: str) -> dict[str, Any]:
         raise InputError(f"{run_id} has just been forgotten. `moored runs` lists the others.")
     design: dict[str, Any] = json.loads(row[0])
     return design
+
+
+def keep_decisions(ledger: Ledger, run_id: str, decisions: Mapping[str, Any]) -> None:
+    """What a run decided while it ran, by name. The first decision under a name stands."""
+    with ledger.transaction():
+        for name, document in decisions.items():
+            ledger.execute(TABLES["decisions"].upsert, [run_id, name, json.dumps(document)])
+
+
+def load_decisions(ledger: Ledger, run_id: str) -> dict[str, Any]:
+    """In the order of their names."""
+    rows = ledger.rows("SELECT name, document FROM decisions WHERE run = ?", [run_id])
+    return {name: json.loads(document) for name, document in sorted(map(tuple, rows))}
 
 
 def _fingerprint(kind: str, design: str) -> str:

@@ -52,6 +52,7 @@ _ALL = (
         "AND (excluded.finished IS NOT NULL OR excluded.fingerprint != runs.fingerprint)",
         run="id",
     ),
+    LedgerTable("decisions", key="run name", plain="", text={"document": "null"}, run="run"),
     LedgerTable(
         "calls",
         key="run role model thread key",

@@ -7,3 +7,12 @@ UPDATE calls SET asked = coalesce(
     (SELECT started FROM runs WHERE runs.id = calls.run)
 ) WHERE run IN (SELECT id FROM runs WHERE kind = 'ask');
 CREATE INDEX calls_by_age ON calls (asked) WHERE asked IS NOT NULL;
+
+-- What a run decided while it ran, such as the items that it drew. Its design cannot hold that, as the
+-- design identifies the run.
+CREATE TABLE decisions (
+    run TEXT NOT NULL REFERENCES runs (id),
+    name TEXT NOT NULL,
+    document TEXT NOT NULL,
+    PRIMARY KEY (run, name)
+);
