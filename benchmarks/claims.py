@@ -23,9 +23,8 @@ from moored.guard.claims.checking import check_claims
 from moored.guard.evaluation import predictions
 from moored.guard.learning import Example, halves, learn
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
+from moored.ledger.entailment import entailments_kept
 from moored.pages.numbers import Unit
-from moored.reading.entailment import cached_in
 
 TASKS = {"qa": 280, "summary": 300, "data2txt": 288}
 SPLITS = 200
@@ -175,7 +174,7 @@ def main():
     sets = {task: rows[: getattr(arguments, task)] for task, rows in by_task.items()}
     if arguments.summedits:
         sets["SummEdits"] = summedits(Path(arguments.summedits[0]))[: int(arguments.summedits[1])]
-    with Ledger.local() as ledger, cached_in(StoredEntailments(ledger)):
+    with Ledger.local(), entailments_kept():
         results = {name: [(row, checked(row)) for row in rows] for name, rows in sets.items() if rows}
     for name, each in results.items():
         report(name, each)

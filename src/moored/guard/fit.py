@@ -28,13 +28,12 @@ from moored.guard.sources import Sources
 from moored.items.loading import read_items
 from moored.ledger.calls import Role, Speaker, threads
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
+from moored.ledger.entailment import entailments_kept
 from moored.ledger.guard_documents import store_fit
 from moored.ledger.runs import list_runs, load_design
 from moored.models.base import Reply
 from moored.outcome import Outcome
 from moored.project import report_path
-from moored.reading.entailment import cached_in
 from moored.reading.llm_grader import grading_prompt
 from moored.stats.jsonable import jsonable
 
@@ -122,7 +121,7 @@ class FitRunner:
         self, progress: Progress, *, reuse: bool, feedback: FeedbackChoice, command: str | None = None
     ) -> FinishedFit:
         sources, syllabus = self.sources, self.syllabus
-        with Ledger.open() as ledger, Ledger.local() as local, cached_in(StoredEntailments(local)):
+        with Ledger.open() as ledger, entailments_kept():
             feedback.check(ledger)
             earlier = _audit_replies(ledger, sources) if syllabus.items else {}
             gathered = await gather(

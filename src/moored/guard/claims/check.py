@@ -24,9 +24,8 @@ from moored.guard.passages import checked_passages
 from moored.guard.setup import digest
 from moored.ledger.calls import Role
 from moored.ledger.database import Ledger
-from moored.ledger.entailment import StoredEntailments
+from moored.ledger.entailment import entailments_kept
 from moored.models.spec import ModelSpec
-from moored.reading.entailment import cached_in
 from moored.stats import Estimate
 from moored.stats.jsonable import jsonable
 
@@ -116,7 +115,7 @@ async def check_log(
         progress.advance()
 
     progress.expect(len(answers))
-    with Ledger.open() as ledger, Ledger.local() as local, cached_in(StoredEntailments(local)):
+    with Ledger.open() as ledger, entailments_kept():
         if judge:
             async with _judge(ledger, judge, options, progress) as model:
                 await model.each(range(len(answers)), lambda n: examine(n, model), calls=lambda _: 0)
