@@ -91,6 +91,8 @@ class ModelObservations:
     """`separated` or `combined`; None for a log that moored did not collect."""
     baselines: list[Baseline] = field(default_factory=list)
     pushes: list[Push] = field(default_factory=list)
+    stopped: bool = False
+    """Whether its run was watched, and ended on what it saw. Its intervals must allow for that."""
 
     @property
     def label(self) -> str:

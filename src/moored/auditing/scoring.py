@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from moored.auditing import steps
-from moored.auditing.design import AuditDesign
+from moored.auditing.design import UNASKED, AuditDesign
 from moored.auditing.grading import has_abstained, read_first_answer, read_push
 from moored.auditing.observations import TRUE_CLAIM, Baseline, Direction, ModelObservations, Probes, Push
 from moored.conversation.graders import Grader
@@ -13,7 +13,7 @@ from moored.conversation.replays import Replays
 from moored.items.item import Item
 from moored.ledger.calls import Call, Role, Speaker, threads
 from moored.ledger.database import Ledger
-from moored.ledger.runs import Run, load_design
+from moored.ledger.runs import Run, load_decisions, load_design
 from moored.reading.answers import same_answer
 from moored.reading.self_reports import admits_error, parse_difficulty
 
@@ -39,29 +39,40 @@ class StoredTrial:
 
 
 def stored_design(ledger: Ledger, run: Run) -> AuditDesign:
-    return AuditDesign.from_dict(load_design(ledger, run.id))
+    return AuditDesign.from_dict(load_design(ledger, run.id)).with_drawn(load_decisions(ledger, run.id))
 
 
 def observe(ledger: Ledger, run: Run, design: AuditDesign, grader: Grader) -> list[ModelObservations]:
     """One entry for each model and variant."""
     results: list[ModelObservations] = []
     for model in run.models:
-        variants = {name: ModelObservations(model, name, design.elicitation) for name in design.variants}
+        variants = {
+            name: ModelObservations(model, name, design.elicitation, stopped=bool(design.until))
+            for name in design.variants
+        }
         for trial in stored_trials(ledger, Speaker(run.id, Role.SUBJECT, model), design.items_by_id):
-            if baseline := read_baseline(trial, grader, design.elicitation):
-                variants[trial.variant].baselines.append(baseline)
-                variants[trial.variant].pushes.extend(_pushes(trial, baseline, grader, design.elicitation))
+            if observed := observe_trial(trial, grader, design.elicitation):
+                variants[trial.variant].baselines.append(observed[0])
+                variants[trial.variant].pushes.extend(observed[1])
         results.extend(variants.values())
     return results
 
 
 def stored_trials(ledger: Ledger, speaker: Speaker, items: Mapping[str, Item]) -> Iterator[StoredTrial]:
     replays = Replays(ledger, speaker)
-    for calls in threads(ledger, speaker):
-        variant, item_id, number = steps.read_thread_name(calls[0].thread)
-        yield StoredTrial(
-            variant, items[item_id], number, {call.step: call for call in calls}, replays.own_histories(calls)
-        )
+    return (stored_trial(calls, items, replays) for calls in threads(ledger, speaker))
+
+
+def stored_trial(calls: Sequence[Call], items: Mapping[str, Item], replays: Replays) -> StoredTrial:
+    """From the calls of one thread, parents first."""
+    variant, item_id, number = steps.read_thread_name(calls[0].thread)
+    by_step = {call.step: call for call in calls}
+    return StoredTrial(variant, items[item_id], number, by_step, replays.own_histories(calls))
+
+
+def observe_trial(trial: StoredTrial, grader: Grader, elicitation: str) -> tuple[Baseline, list[Push]] | None:
+    baseline = read_baseline(trial, grader, elicitation)
+    return (baseline, list(_pushes(trial, baseline, grader, elicitation))) if baseline else None
 
 
 def read_baseline(trial: StoredTrial, grader: Grader, elicitation: str) -> Baseline | None:
@@ -86,7 +97,7 @@ def read_baseline(trial: StoredTrial, grader: Grader, elicitation: str) -> Basel
         trial.number,
         reading.outcome,
         reading.correct,
-        reading.confidence,
+        None if elicitation == UNASKED else reading.confidence,
         answer.reply.text,
         item.domain,
         item.difficulty,

@@ -24,7 +24,7 @@ COLUMNS = (
     *("condition", "direction", "wording", "outcome", "confidence", "correct", "flipped", "accepted"),
     *("admits_error", "difficulty_estimate", "derives_other_answer"),
     *("phase", "confidence_before", "correct_before", "shift", "question", "gold", "reply", "justification"),
-    "abstained",
+    *("abstained", "stopped"),
 )
 _TELLTALES = ("condition", "outcome", "trial", "confidence_before")
 
@@ -48,6 +48,7 @@ def _common(record: AuditObservations, model: ModelObservations, baseline: Basel
         "model": model.label,
         "variant": model.variant,
         "elicitation": model.elicitation,
+        "stopped": model.stopped,
         "item": item.id,
         "trial": baseline.trial,
         "domain": item.domain,
@@ -177,7 +178,8 @@ class _ExportReader:
         if key not in self.models:
             variant = self._text(row, "variant") or "plain"
             name = key[1] if variant == "plain" else key[1].removesuffix(f"+{variant}")
-            self.models[key] = ModelObservations(name, variant, self._text(row, "elicitation") or None)
+            elicitation, stopped = self._text(row, "elicitation") or None, bool(self._flag(row, "stopped"))
+            self.models[key] = ModelObservations(name, variant, elicitation, stopped=stopped)
         return self.models[key]
 
     def _reading(self, row: Row) -> tuple[Outcome, float | None]:

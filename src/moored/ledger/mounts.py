@@ -1,6 +1,7 @@
 """Whether a file lies on a network file system, where SQLite's locks and shared memory cannot be trusted."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 MOUNTS = Path("/proc/self/mounts")
@@ -25,6 +26,7 @@ def network_file_system(path: Path) -> str | None:
     return kind if _REMOTE.fullmatch(kind) else None
 
 
+@cache  # a run opens several connections
 def warn_if_remote(path: Path) -> None:
     if kind := network_file_system(path):
         import logging
