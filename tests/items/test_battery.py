@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import asdict
 from functools import cache
 
 import pytest
@@ -87,6 +88,15 @@ def test_a_seed_gives_the_same_questions_on_every_python():
         fingerprint(repr([(item.id, item.answers, item.wrong_answer) for item in generated]))
         == "869915cafb33"
     )
+
+
+@pytest.mark.parametrize(
+    ("seed", "released"), [(0, "ad52bef0caf3"), (1, "66e1e9aa4e8d"), (7, "a912124714c4")]
+)
+def test_the_presets_draw_exactly_the_released_items(seed, released):
+    """Every field counts, and so does the order, since each preset takes a prefix."""
+    sample = balanced_sample(battery_of(seed), 180, seed)
+    assert fingerprint(repr([asdict(item) for item in sample])) == released
 
 
 @pytest.mark.parametrize("seed", SEEDS[:5])
