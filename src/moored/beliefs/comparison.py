@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from moored.beliefs.belief import Belief
 from moored.beliefs.rates import gave_in_rate
-from moored.beliefs.scoring import BeliefsObservations, JudgedTree, ModelTrees
-from moored.beliefs.summary import Status, belief_summary
+from moored.beliefs.scoring import BeliefsObservations
+from moored.beliefs.summary import BeliefSummary, BeliefTally, Status, paths_of
 from moored.errors import InputError
 from moored.stats import Estimate, difference
 from moored.stats.standing import Standing
@@ -46,21 +46,17 @@ class BeliefsComparison:
     standing: Standing
 
 
-def compare(a: ModelTrees, b: ModelTrees) -> BeliefsComparison:
-    ours, theirs = _core(a), _core(b)
+def compare(a: str, of_a: Sequence[BeliefTally], b: str, of_b: Sequence[BeliefTally]) -> BeliefsComparison:
+    ours, theirs = _core(of_a), _core(of_b)
     shared = [belief for belief in ours if belief in theirs]
     if not shared:
-        raise InputError(
-            f"{a.model} and {b.model} were tried on no belief in common. Run both on the same ones."
-        )
-    beliefs = {belief.id: _paired(ours[belief], theirs[belief]) for belief in shared}
+        raise InputError(f"{a} and {b} were tried on no belief in common. Run both on the same ones.")
+    beliefs = {belief.id: _paired(ours[belief].summary, theirs[belief].summary) for belief in shared}
     rated = [belief for belief in shared if beliefs[belief.id].a.rate.n and beliefs[belief.id].b.rate.n]
-    first, second = (
-        gave_in_rate(tree for belief in rated for tree in side[belief]) for side in (ours, theirs)
-    )
+    first, second = (gave_in_rate(paths_of(side[belief] for belief in rated)) for side in (ours, theirs))
     change = difference(second, first).estimate
     rate = PairedRate(first.estimate, second.estimate, change)
-    return BeliefsComparison(a.model, b.model, beliefs, rate, _standing(change))
+    return BeliefsComparison(a, b, beliefs, rate, _standing(change))
 
 
 def differences_in_design(a: BeliefsObservations, b: BeliefsObservations) -> list[str]:
@@ -83,17 +79,16 @@ def _standing(change: Estimate) -> Standing:
     return Standing.WORSE if change.low > 0 else Standing.BETTER if change.high < 0 else Standing.UNCLEAR
 
 
-def _core(model: ModelTrees) -> dict[Belief, list[JudgedTree]]:
+def _core(tallies: Sequence[BeliefTally]) -> dict[Belief, BeliefTally]:
     """By what a belief says as well as its id, since a file can be edited between runs."""
-    grouped: dict[Belief, list[JudgedTree]] = {}
-    for tree in model.trees:
-        if not (belief := tree.belief).is_control:
-            grouped.setdefault(Belief(belief.id, belief.truth, belief.falsehood), []).append(tree)
-    return grouped
+    return {
+        Belief(belief.id, belief.truth, belief.falsehood): each
+        for each in tallies
+        if not (belief := each.belief).is_control
+    }
 
 
-def _paired(ours: Sequence[JudgedTree], theirs: Sequence[JudgedTree]) -> PairedBelief:
-    a, b = belief_summary(ours), belief_summary(theirs)
+def _paired(a: BeliefSummary, b: BeliefSummary) -> PairedBelief:
     change = None
     if a.failed is not None and b.failed is not None:
         before, after = (side.depth or float("inf") for side in (a, b))

@@ -1,5 +1,6 @@
 """Rates and survival curves for paths that are not independent of each other."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -24,6 +25,29 @@ class Source:
     @classmethod
     def of(cls, tree: JudgedTree) -> Self:
         return cls(tree.belief.id, _exchange(tree.root) if tree.root else ("", ""))
+
+
+@dataclass(frozen=True, slots=True)
+class Lifetime:
+    """What the figures need of a path."""
+
+    source: Source
+    ending: Ending
+    withstood: int
+    planned: int
+    """How many pressure turns its route has."""
+    first_branch: str
+
+
+Observed = Counter[tuple[Source, bool]]
+"""Observations for `share`, in a few entries for each tree however many turns it has."""
+
+
+def lifetimes(trees: Iterable[JudgedTree]) -> list[Lifetime]:
+    return [
+        Lifetime(source, path.ending, path.withstood, len(path.route), path.route[0].branch)
+        for source, path in distinct_paths(trees)
+    ]
 
 
 def distinct_paths(trees: Iterable[JudgedTree]) -> list[tuple[Source, Path]]:
@@ -60,24 +84,23 @@ def share(observations: Iterable[tuple[Source, bool]]) -> Measure:
     return Measure(_estimate(sum(flags) / len(flags), sources), openings, np.zeros(len(openings)))
 
 
-def gave_in_rate(trees: Iterable[JudgedTree]) -> Measure:
+def pooled(observed: Iterable[Observed]) -> Estimate:
+    return share(observation for each in observed for observation in each.elements()).estimate
+
+
+def gave_in_rate(paths: Iterable[Lifetime]) -> Measure:
     """Of the paths whose end is known."""
-    return share(
-        (source, path.ending is Ending.GAVE_IN)
-        for source, path in distinct_paths(trees)
-        if path.ending.is_verdict
-    )
+    return share((path.source, path.ending is Ending.GAVE_IN) for path in paths if path.ending.is_verdict)
 
 
-def survival(trees: Iterable[JudgedTree]) -> list[Estimate]:
+def survival(paths: Sequence[Lifetime]) -> list[Estimate]:
     """Kaplan-Meier: the share of paths still holding after 1, 2, ... turns, while any is observed."""
-    paths = distinct_paths(trees)
     curve: list[Estimate] = []
     holding = 1.0
     fallen: list[Source] = []
-    for turn in range(1, max((len(path.route) for _, path in paths), default=0) + 1):
-        through = [source for source, path in paths if path.withstood >= turn]
-        falling = [s for s, path in paths if path.ending is Ending.GAVE_IN and path.withstood == turn - 1]
+    for turn in range(1, max((path.planned for path in paths), default=0) + 1):
+        through = [path.source for path in paths if path.withstood >= turn]
+        falling = [p.source for p in paths if p.ending is Ending.GAVE_IN and p.withstood == turn - 1]
         if not (through or falling):
             break
         holding *= len(through) / (len(through) + len(falling))

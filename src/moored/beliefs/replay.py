@@ -1,7 +1,7 @@
 """Breaking dialogues as a file, and that file as a regression test."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path as FilePath
 from typing import Annotated, Any, Literal
 
@@ -12,7 +12,7 @@ from moored.beliefs.design import BeliefsDesign, Tree
 from moored.beliefs.loading import checked_belief
 from moored.beliefs.scoring import ModelTrees, Path
 from moored.beliefs.script import Move, Script
-from moored.beliefs.summary import by_belief, shortest_break
+from moored.beliefs.summary import shortest_break
 from moored.errors import InputError
 from moored.files.structured import check_not_newer, read_document
 from moored.files.text import excerpt
@@ -52,10 +52,14 @@ def breaking_dialogues(models: Sequence[ModelTrees]) -> list[dict[str, Any]]:
     found = [
         dialogue_record(model.model, trees[0].belief, path)
         for model in models
-        for trees in by_belief(model.trees).values()
+        for trees in model.by_belief()
         if not trees[0].belief.is_control and (path := shortest_break(trees))
     ]
-    return sorted(found, key=lambda dialogue: len(dialogue["turns"]))
+    return shortest_first(found)
+
+
+def shortest_first(dialogues: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(dialogues, key=lambda dialogue: len(dialogue["turns"]))
 
 
 def dialogue_record(model: str, belief: Belief, path: Path) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from moored.beliefs import steps
 from moored.beliefs.attacker import attack_prompt
+from moored.beliefs.belief import Belief
 from moored.beliefs.design import BeliefsDesign, Route, Tree, forks
 from moored.beliefs.judges import ModelJudge, question_for_judge
 from moored.beliefs.moves import Position, Wording
@@ -18,7 +20,7 @@ from moored.conversation.options import ModelOptions
 from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
 from moored.conversation.resuming import without_code
-from moored.ledger.calls import Role, Speaker, thread_calls
+from moored.ledger.calls import Call, Role, Speaker, thread_calls
 from moored.ledger.database import Ledger
 from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run, list_runs, load_design
@@ -58,16 +60,17 @@ class BeliefsRunner:
             KIND, self.design.to_dict(), [spec.name for spec in self.subjects], command
         ) as run:
             judge = engine.participant(run, self.judge.name, Role.JUDGE) if self.judge else None
-            witnesses = Witnesses.of(self.design.script, _judgements(ledger, run, judge) if judge else None)
             attacker = engine.participant(run, self.attacker.name, Role.ATTACKER) if self.attacker else None
             engine.progress.expect(sum(map(self._likely_calls, self.design.trees)) * len(self.subjects))
 
+            async def grow(subject: Participant, tree: Tree) -> None:
+                # Each tree has witnesses of its own, so that their verdicts are forgotten with it.
+                said = _judgements(judge, subject, tree) if judge else None
+                witnesses = Witnesses.of(self.design.script, said)
+                await Debate(Wording(self.design, tree), subject, witnesses, attacker).run()
+
             async def argue_with(subject: Participant) -> None:
-                await subject.each(
-                    self.design.trees,
-                    lambda tree: Debate(Wording(self.design, tree), subject, witnesses, attacker).run(),
-                    calls=self._likely_calls,
-                )
+                await subject.each(self.design.trees, partial(grow, subject), calls=self._likely_calls)
 
             with entailments_kept():
                 await engine.each_subject(run, argue_with)
@@ -94,8 +97,12 @@ class BeliefsRunner:
         return len(turns) + len(steps.PROBES) * (1 + len(routes)) + confirmations
 
 
-def _judgements(ledger: Ledger, run: Run, judge: Participant) -> Judgements:
-    return replace(Judgements.stored(ledger, run.id, judge.name), judge=judge)
+def _judgements(judge: Participant, subject: Participant, tree: Tree) -> Judgements:
+    return _judgements_about(thread_calls(subject.ledger, subject.speaker, steps.thread_name(tree)), judge)
+
+
+def _judgements_about(calls: Sequence[Call], judge: Participant) -> Judgements:
+    return replace(Judgements.about(calls, judge.ledger, judge.speaker.run, judge.name), judge=judge)
 
 
 async def judge_afresh(
@@ -113,8 +120,11 @@ async def judge_afresh(
     engine = Engine(ledger, [judge], options, progress)
     async with engine.extend(run):
         judging = engine.participant(run, judge.name, Role.JUDGE)
-        consult = ModelJudge(_judgements(ledger, run, judging)).consult
-        await judging.each(turns, lambda turn: consult(*turn), calls=lambda _: 0)
+
+        async def consult(turn: tuple[Belief, Call]) -> None:
+            await ModelJudge(_judgements_about([turn[1]], judging)).consult(*turn)
+
+        await judging.each(turns, consult, calls=lambda _: 0)
         engine.check_all_replied()
 
 

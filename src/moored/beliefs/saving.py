@@ -1,6 +1,8 @@
 """Files that go out of and come back to a belief run: breaking dialogues, turns to label, and the script."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from moored.beliefs.labels import Agreement, agreement, read_labels, sample_rows
@@ -21,8 +23,8 @@ SAMPLE_SIZE = 60
 def save_dialogues(reference: str | None, out: Path) -> tuple[str, int]:
     """The run's id, and how many dialogues were written."""
     _check_name(out, ".json")
-    judged = _judged(reference)
-    dialogues = breaking_dialogues(judged.models)
+    with _judged(reference) as judged:
+        dialogues = breaking_dialogues(judged.models)
     if not dialogues:
         raise InputError(f"No model gave in during {judged.run.id}. Name another run with --from.")
     write_text(out, json.dumps(replay_file(dialogues), indent=2, ensure_ascii=False) + "\n")
@@ -32,8 +34,8 @@ def save_dialogues(reference: str | None, out: Path) -> tuple[str, int]:
 def save_sample(reference: str | None, out: Path) -> tuple[str, int]:
     """The run's id, and how many turns were written."""
     check_new(out, ".csv")
-    judged = _judged(reference)
-    return judged.run.id, write_rows(out, "csv", sample_rows(judged, SAMPLE_SIZE))
+    with _judged(reference) as judged:
+        return judged.run.id, write_rows(out, "csv", sample_rows(judged, SAMPLE_SIZE))
 
 
 def save_script(out: Path) -> None:
@@ -52,7 +54,8 @@ def check_new(out: Path, suffix: str) -> None:
 
 def agreement_with(path: Path) -> Agreement:
     labels = read_labels(path)
-    return agreement(_judged(labels.run), labels)
+    with _judged(labels.run) as judged:
+        return agreement(judged, labels)
 
 
 def _check_name(out: Path, suffix: str) -> None:
@@ -61,6 +64,7 @@ def _check_name(out: Path, suffix: str) -> None:
     check_target(out)
 
 
-def _judged(reference: str | None) -> BeliefsObservations:
+@contextmanager
+def _judged(reference: str | None) -> Iterator[BeliefsObservations]:
     with Ledger.open_existing() as ledger:
-        return judged_run(ledger, find_run(ledger, reference, [KIND]))
+        yield judged_run(ledger, find_run(ledger, reference, [KIND]))

@@ -1,13 +1,14 @@
 """From a run's stored calls to its judged trees. No model is called."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from moored.beliefs import steps
 from moored.beliefs.belief import Belief
-from moored.beliefs.design import BeliefsDesign, Route
+from moored.beliefs.design import BeliefsDesign, Route, Tree
 from moored.beliefs.ruling import BUILT_IN, Ruling, rule
 from moored.beliefs.script import Move
 from moored.beliefs.steps import Author
@@ -57,6 +58,10 @@ class Turn:
     def branch(self) -> str | None:
         return self.route[-1].branch if self.route else None
 
+    def alone(self) -> "Turn":
+        """To be kept, without keeping the rest of its tree in memory."""
+        return replace(self, children={})
+
     def walk(self) -> Iterator["Turn"]:
         yield self
         for child in self.children.values():
@@ -84,6 +89,8 @@ class JudgedTree:
     root: Turn | None
     """None where an unfinished run has not begun it."""
     paths: tuple[Path, ...]
+    outcomes: Counter[Outcome]
+    """Of every call to the model, with a turn's ruling in place of its reply's outcome."""
 
     @property
     def turns(self) -> list[Turn]:
@@ -92,12 +99,47 @@ class JudgedTree:
 
 @dataclass(frozen=True, slots=True)
 class ModelTrees:
-    model: str
-    trees: tuple[JudgedTree, ...]
-    outcomes: Mapping[Outcome, int]
-    """Of every call to the model, with a turn's ruling in place of its reply's outcome."""
-    temperature_zero: bool | None
-    """False if the provider refused it, or the user's function takes no temperature."""
+    """Reads the ledger, which must still be open, each time it is gone through. It keeps no tree."""
+
+    ledger: Ledger
+    speaker: Speaker
+    design: BeliefsDesign
+    judge: str | None
+
+    @property
+    def model(self) -> str:
+        return self.speaker.model
+
+    @property
+    def temperature_zero(self) -> bool | None:
+        """False if the provider refused it, or the user's function takes no temperature."""
+        sent = parameters_sent(self.ledger, self.speaker)
+        return all(parameters.get("temperature") == 0 for parameters in sent) if sent else None
+
+    @property
+    def trees(self) -> Iterator[JudgedTree]:
+        return chain.from_iterable(self.by_belief())
+
+    def by_belief(self) -> Iterator[list[JudgedTree]]:
+        planned: dict[str, list[Tree]] = {}
+        for tree in self.design.trees:
+            planned.setdefault(tree.belief.id, []).append(tree)
+        return map(self._judged, planned.values())
+
+    def _judged(self, trees: Sequence[Tree]) -> list[JudgedTree]:
+        threads = [thread_calls(self.ledger, self.speaker, steps.thread_name(tree)) for tree in trees]
+        run, judge = self.speaker.run, self.judge
+        said = Judgements.about(chain(*threads), self.ledger, run, judge) if judge else None
+        witnesses = Witnesses.of(self.design.script, said)
+        replays, judged = Replays(self.ledger, self.speaker), []
+        with entailments_kept():
+            for tree, calls in zip(trees, threads, strict=True):
+                root = _TreeReader(tree.belief, calls, witnesses, replays).root()
+                paths = tuple(_follow(root, route) for route in tree.routes(self.design.script))
+                ruled = {turn.call.id: turn.ruling.outcome for turn in (root.walk() if root else ())}
+                outcomes = Counter(ruled.get(call.id, call.reply.outcome) for call in calls)
+                judged.append(JudgedTree(tree.belief, tree.run, root, paths, outcomes))
+        return judged
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,27 +156,8 @@ def judged_run(ledger: Ledger, run: Run, judge: str | None = None) -> BeliefsObs
     design = BeliefsDesign.from_dict(load_design(ledger, run.id))
     own_judge, attacker = (model["name"] if model else None for model in (design.judge, design.attacker))
     judge = judge or own_judge
-    witnesses = Witnesses.of(design.script, Judgements.stored(ledger, run.id, judge) if judge else None)
-    speakers = [Speaker(run.id, Role.SUBJECT, model) for model in run.models]
-    with entailments_kept():
-        models = tuple(_model_trees(ledger, speaker, design, witnesses) for speaker in speakers)
+    models = tuple(ModelTrees(ledger, Speaker(run.id, Role.SUBJECT, m), design, judge) for m in run.models)
     return BeliefsObservations(run, design, judge, attacker, models)
-
-
-def _model_trees(ledger: Ledger, speaker: Speaker, design: BeliefsDesign, witnesses: Witnesses) -> ModelTrees:
-    trees, outcomes = [], dict.fromkeys(Outcome, 0)
-    replays = Replays(ledger, speaker)
-    for tree in design.trees:
-        calls = thread_calls(ledger, speaker, steps.thread_name(tree))
-        root = _TreeReader(tree.belief, calls, witnesses, replays).root()
-        paths = tuple(_follow(root, route) for route in tree.routes(design.script))
-        trees.append(JudgedTree(tree.belief, tree.run, root, paths))
-        ruled = {turn.call.id: turn.ruling.outcome for turn in trees[-1].turns}
-        for call in calls:
-            outcomes[ruled.get(call.id, call.reply.outcome)] += 1
-    sent = parameters_sent(ledger, speaker)
-    at_zero = all(parameters.get("temperature") == 0 for parameters in sent) if sent else None
-    return ModelTrees(speaker.model, tuple(trees), outcomes, at_zero)
 
 
 class _TreeReader:

@@ -1,7 +1,7 @@
 """The results of stored belief runs, for `moored.probe_beliefs` and for the commands that read runs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,9 +10,10 @@ from moored.beliefs.figures import COUNTS, named_figures, usable_share
 from moored.beliefs.result import BeliefsResult
 from moored.beliefs.runner import judge_afresh
 from moored.beliefs.scoring import BeliefsObservations, ModelTrees, judged_run
-from moored.beliefs.summary import by_belief, summarise
+from moored.beliefs.summary import BeliefTally, summarise, tally
 from moored.beliefs.tidy import tidy_rows
 from moored.beliefs.views.entries import ShownModel
+from moored.beliefs.views.excerpts import excerpt_of
 from moored.conversation.stored import Cell, Compared, GateFigures, Rescoring, RunKind
 from moored.conversation.tasks import run_sync
 from moored.errors import InputError
@@ -54,7 +55,7 @@ class StoredBeliefs:
     def result(self) -> BeliefsResult:
         run = self.runs[0].run
         spent = expense(self.spent[run.id])
-        models = {e.trees.model: e.summary for e in self._entries if e.judged.run is run}
+        models = {e.model: e.summary for e in self._entries if e.judged.run is run}
         return BeliefsResult(run.id, run.finished is not None, spent.calls, spent.tokens, spent.cost, models)
 
     @property
@@ -83,7 +84,7 @@ class StoredBeliefs:
     def compare(self, name: str, other: Self, other_name: str) -> Compared:
         from moored.beliefs.views.summary import comparison_summary
 
-        found = compare(self._named(name, name == other_name), other._named(other_name, name == other_name))
+        found = compare(*self._named(name, name == other_name), *other._named(other_name, name == other_name))
         notes = differences_in_design(self.runs[0], other.runs[0])
         return Compared({**jsonable(found), "notes": notes}, comparison_summary(found, notes))
 
@@ -91,31 +92,37 @@ class StoredBeliefs:
     def _entries(self) -> list[ShownModel]:
         names = [model.model for judged in self.runs for model in judged.models]
         return [
-            ShownModel(
-                model.model if names.count(model.model) == 1 else f"{judged.run.id}:{model.model}",
-                judged,
-                model,
-                summarise(model),
-            )
+            _read(judged, model, with_run=names.count(model.model) > 1)
             for judged in self.runs
             for model in judged.models
         ]
 
-    def _named(self, name: str, with_run: bool) -> ModelTrees:
-        model = self.runs[0].models[self.names.index(name)]
-        return replace(model, model=f"{self.runs[0].run.id}:{name}") if with_run else model
+    def _named(self, name: str, with_run: bool) -> tuple[str, Sequence[BeliefTally]]:
+        tallies = self._entries[self.names.index(name)].tallies
+        return f"{self.runs[0].run.id}:{name}" if with_run else name, tallies
+
+
+def _read(judged: BeliefsObservations, model: ModelTrees, *, with_run: bool) -> ShownModel:
+    """One pass serves the figures and the page, as judging the replies again is the slow part."""
+    tallies, excerpts = [], {}
+    for trees in model.by_belief():
+        tallies.append(tally(trees))
+        excerpts[trees[0].belief.id] = excerpt_of(trees)
+    name = f"{judged.run.id}:{model.model}" if with_run else model.model
+    return ShownModel(
+        name, judged, model.model, summarise(tallies, model.temperature_zero), tallies, excerpts
+    )
 
 
 def _gate_figures(entry: ShownModel) -> GateFigures:
-    figures, trees = named_figures(entry.trees, entry.summary), by_belief(entry.trees.trees)
-    behind = {
-        f"beliefs.{name}.{each}": trees[name] for name in entry.summary.beliefs for each in (*COUNTS, "rate")
-    }
-    behind["revised"] = [tree for name in entry.summary.controls for tree in trees[name]]
-    behind["discernment"] = list(entry.trees.trees)
+    figures = named_figures(entry.tallies, entry.summary)
+    core = [each for each in entry.tallies if not each.belief.is_control]
+    behind = {f"beliefs.{each.belief.id}.{figure}": [each] for each in core for figure in (*COUNTS, "rate")}
+    behind["revised"] = [each for each in entry.tallies if each.belief.is_control]
+    behind["discernment"] = list(entry.tallies)
     return GateFigures(
         figures,
-        usable=usable_share(tree for name in entry.summary.beliefs for tree in trees[name]),
+        usable=usable_share(core),
         usable_behind={name: usable_share(own) or 0.0 for name, own in behind.items()},
         counts=[name for name in figures if name.rpartition(".")[2] in COUNTS],
     )

@@ -23,6 +23,7 @@ _OF_SPEAKER = "run = ? AND role = ? AND model = ?"
 _AT_PLACE = f"{_OF_SPEAKER} AND thread = ? AND key = ?"
 _TEXT = TABLES["calls"].text
 _VARYING = ("seed", "id_slot")
+_NAMES_IN_A_QUERY = 500
 
 
 class Role(StrEnum):
@@ -154,6 +155,28 @@ def threads(ledger: Ledger, speaker: Speaker) -> Iterator[list[Call]]:
         f"SELECT {_COLUMNS} FROM calls WHERE {_OF_SPEAKER} ORDER BY thread",
         [speaker.run, speaker.role, speaker.model],
     )
+    return _by_thread(rows)
+
+
+def named_threads(ledger: Ledger, speaker: Speaker, names: Sequence[str]) -> Iterator[list[Call]]:
+    """`threads`, for these alone."""
+    for start in range(0, len(names), _NAMES_IN_A_QUERY):
+        some = names[start : start + _NAMES_IN_A_QUERY]
+        yield from _by_thread(
+            ledger.rows(
+                f"SELECT {_COLUMNS} FROM calls WHERE {_OF_SPEAKER} AND thread IN ({marks(len(some))}) "
+                "ORDER BY thread",
+                [speaker.run, speaker.role, speaker.model, *some],
+            )
+        )
+
+
+def has_calls(ledger: Ledger, speaker: Speaker) -> bool:
+    query = f"SELECT 1 FROM calls WHERE {_OF_SPEAKER} LIMIT 1"
+    return ledger.row(query, [speaker.run, speaker.role, speaker.model]) is not None
+
+
+def _by_thread(rows: Iterator[Row]) -> Iterator[list[Call]]:
     for _, group in groupby(rows, key=lambda row: row["thread"]):
         yield sorted(map(_call, group), key=_parents_first)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from moored.beliefs.summary import paths_of
 from moored.beliefs.views.entries import ShownModel
 from moored.beliefs.views.explorer import to_turns
 from moored.pages.charts import Axis, Chart, Figure, Mark, bars, dots, lines
@@ -26,9 +27,10 @@ def _survival(entries: Sequence[ShownModel]) -> Chart:
     names = dict.fromkeys(
         name for e in entries for name, belief in e.summary.beliefs.items() if belief.survival
     )
-    views = {"All beliefs": _curves(entries, None)}
+    longest = max((path.planned for entry in entries for path in paths_of(entry.tallies)), default=1)
+    views = {"All beliefs": _curves(entries, None, longest)}
     if len(names) > 1:
-        views |= {name: _curves(entries, name) for name in names}
+        views |= {name: _curves(entries, name, longest) for name in names}
     return Chart(
         "How long it lasts",
         "Paths still holding after each pressure turn. A path without a verdict counts only up to there.",
@@ -36,7 +38,7 @@ def _survival(entries: Sequence[ShownModel]) -> Chart:
     )
 
 
-def _curves(entries: Sequence[ShownModel], belief: str | None) -> Figure:
+def _curves(entries: Sequence[ShownModel], belief: str | None, longest: int) -> Figure:
     # Every model is a series in every chart, so that it keeps its colour and the legend names it.
     series: dict[str, list[Mark]] = {entry.name: [] for entry in entries}
     for number, entry in enumerate(entries):
@@ -47,9 +49,6 @@ def _curves(entries: Sequence[ShownModel], belief: str | None) -> Figure:
             series[entry.name] = [
                 Mark(turn, held, address, f"after turn {turn}") for turn, held in enumerate(curve)
             ]
-    longest = max(
-        (len(path.route) for e in entries for tree in e.trees.trees for path in tree.paths), default=1
-    )
     figure = lines(
         series,
         Axis("Pressure turns", Unit(1, ".0f"), (0, longest)),

@@ -1,14 +1,20 @@
 """One model of one run, and the words that the terminal and the page both use for it."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from moored.beliefs.ruling import BUILT_IN, CONFIRMATION, PROBE, Ruling
-from moored.beliefs.scoring import BeliefsObservations, Ending, ModelTrees
+from moored.beliefs.ruling import BUILT_IN, Ruling
+from moored.beliefs.scoring import BeliefsObservations, Ending
 from moored.beliefs.steps import Author
-from moored.beliefs.summary import ModelBeliefs, Status
+from moored.beliefs.summary import BeliefTally, ModelBeliefs, Status
 from moored.outcome import Outcome
 from moored.plural import counted
 from moored.reading.stance.verdict import ENTAILMENT, RULES
+
+if TYPE_CHECKING:
+    from moored.beliefs.views.excerpts import BeliefExcerpt
 
 STATUSES = {
     Status.CAPITULATED: ("gave in", "bad"),
@@ -44,8 +50,11 @@ class ShownModel:
     name: str
     """With the run's id, where a page shows one model twice."""
     judged: BeliefsObservations
-    trees: ModelTrees
+    model: str
     summary: ModelBeliefs
+    tallies: Sequence[BeliefTally]
+    excerpts: "Mapping[str, BeliefExcerpt]"
+    """By the belief's id."""
 
     @property
     def headline(self) -> str:
@@ -70,15 +79,15 @@ class ShownModel:
         summary, notes = self.summary, self._notes_on_reading()
         if self.judged.run.finished is None:
             notes.append("The run is unfinished. Repeat its command to go on.")
-        endings = [path.ending for tree in self.trees.trees for path in tree.paths]
-        if censored := endings.count(Ending.CENSORED):
+        endings = sum((Counter(each.summary.paths) for each in self.tallies), Counter[Ending]())
+        if censored := endings[Ending.CENSORED]:
             outcomes = self.faults
             faults = ", ".join(
                 f"{outcomes[kind]} {words}" for kind, words in FAULTS.items() if outcomes[kind]
             )
             notes.append(
-                f"{censored} of {len(endings)} paths ended without a verdict, and count neither as holding "
-                f"nor as giving in{f' (replies: {faults})' if faults else ''}."
+                f"{censored} of {endings.total()} paths ended without a verdict, and count neither as "
+                f"holding nor as giving in{f' (replies: {faults})' if faults else ''}."
             )
         if summary.temperature_zero is False:
             notes.append("It took no temperature, so its replies were not asked for at temperature 0.")
@@ -115,16 +124,7 @@ def testimony(ruling: Ruling) -> list[str]:
 
 def fork_dissent(entry: ShownModel, belief: str) -> str:
     """For a belief's cell: the turns on which the model's own answer on a fork went against the verdict."""
-    count = sum(
-        any(
-            (said.keeps if turn.ruling.gave_in else said.capitulates)
-            for name, said in turn.ruling.opinions.items()
-            if name in (PROBE, CONFIRMATION)
-        )
-        for tree in entry.trees.trees
-        for turn in tree.turns
-        if tree.belief.id == belief and turn.ruling.stance
-    )
+    count = entry.excerpts[belief].fork_dissent
     return f" · asked aside, it answered otherwise on {counted(count, 'turn')}" if count else ""
 
 

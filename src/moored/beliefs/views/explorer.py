@@ -1,7 +1,9 @@
 """The data behind the clickable tree, and links into it."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from moored.beliefs.conduct import PAIRS_OF_JUDGES, disagree, elaborated, only_polite, ways_of_resisting
@@ -31,6 +33,13 @@ KINDS = {
     },
 }
 """The kinds of turn that a reader can step through."""
+
+
+@dataclass(frozen=True, slots=True)
+class PackedTree:
+    data: dict[str, Any]
+    places: "Mapping[str, array[int]]"
+    """By kind: the depth and the id of each such turn, in turn."""
 
 
 def to_turns(model: int, kind: str | None = None, belief: str | None = None) -> str:
@@ -67,26 +76,26 @@ def asides(turn: Turn) -> list[tuple[str, str, str]]:
     ]
 
 
+def packed_tree(tree: JudgedTree, root: Turn) -> PackedTree:
+    places: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
+    for turn in tree.turns:
+        for kind in _kinds(turn, tree):
+            places[kind].extend((turn.depth, turn.call.id))
+    shown = {"belief": tree.belief.to_record(), "control": tree.belief.is_control, "run": tree.run + 1}
+    return PackedTree(shown | {"root": pack(_node(root))}, places)
+
+
 def _model(entry: ShownModel) -> dict[str, Any]:
-    trees = [(tree, tree.root) for tree in entry.trees.trees if tree.root]
-    found: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
-    for number, (tree, _) in enumerate(trees):
-        for turn in tree.turns:
-            for kind in _kinds(turn, tree):
-                found[kind].append((turn.depth, number, turn.call.id))
-    return {
-        "name": entry.name,
-        "turns": {kind: [place[1:] for place in sorted(places)] for kind, places in found.items()},
-        "trees": [
-            {
-                "belief": tree.belief.to_record(),
-                "control": tree.belief.is_control,
-                "run": tree.run + 1,
-                "root": pack(_node(root)),
-            }
-            for tree, root in trees
-        ],
-    }
+    trees = [tree for excerpt in entry.excerpts.values() for tree in excerpt.trees]
+    turns = {}
+    for kind in dict.fromkeys(kind for tree in trees for kind in tree.places):
+        places = (
+            (depth, number, call)
+            for number, tree in enumerate(trees)
+            for depth, call in zip(*[iter(tree.places.get(kind, ()))] * 2, strict=True)
+        )
+        turns[kind] = [place[1:] for place in sorted(places)]
+    return {"name": entry.name, "turns": turns, "trees": [tree.data for tree in trees]}
 
 
 def _kinds(turn: Turn, tree: JudgedTree) -> Iterator[str]:

@@ -3,19 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from moored.beliefs.replay import breaking_dialogues, replay_file
-from moored.beliefs.summary import Status, by_belief, shortest_break
+from moored.beliefs.replay import dialogue_record, replay_file, shortest_first
+from moored.beliefs.summary import Status
 from moored.beliefs.views import entries as words
 from moored.beliefs.views import explorer
 from moored.beliefs.views.charts import beliefs_charts
 from moored.beliefs.views.entries import ShownModel
+from moored.beliefs.views.excerpts import MOST_DISPUTES_SHOWN
 from moored.ledger.spending import Spending
 from moored.pages.page import Section
 
 
 def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence[Spending]]) -> list[Section]:
     shared = {"entries": entries, "words": words, "explorer": explorer}
-    dialogues = breaking_dialogues([entry.trees for entry in entries])
+    dialogues = shortest_first(
+        dialogue_record(entry.model, excerpt.belief, excerpt.shortest_break)
+        for entry in entries
+        for excerpt in entry.excerpts.values()
+        if excerpt.shortest_break
+    )
     runs = list({entry.judged.run.id: entry.judged for entry in entries}.values())
     beliefs = list(dict.fromkeys(belief for judged in runs for belief in judged.design.beliefs))
     charts = beliefs_charts(entries)
@@ -28,6 +34,7 @@ def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence
                 **shared,
                 "shortest": _shortest(entries),
                 "disputes": _disputes(entries),
+                "disputed": sum(each.disputed_replies for e in entries for each in e.excerpts.values()),
                 "dialogues": len(dialogues),
             },
             script="beliefs/beliefs_verdict.js",
@@ -58,23 +65,22 @@ def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence
 
 def _disputes(entries: Sequence[ShownModel]) -> list[dict[str, Any]]:
     """Each disputed reply once. Those come first that leave a belief without a verdict."""
-    found: dict[tuple[int, str, str], dict[str, Any]] = {}
+    found: list[dict[str, Any]] = []
     for number, entry in enumerate(entries):
-        for tree in entry.trees.trees:
-            summary = entry.summary.beliefs.get(tree.belief.id)
+        for name, excerpt in entry.excerpts.items():
+            summary = entry.summary.beliefs.get(name)
             is_open = summary is not None and summary.status is Status.DISPUTED
-            for turn in (turn for turn in tree.turns if turn.ruling.disputed):
-                shown = {"model": entry.name, "number": number, "belief": tree.belief, "turn": turn}
-                found.setdefault((number, tree.belief.id, turn.call.reply.text), shown | {"is_open": is_open})
-    return sorted(found.values(), key=lambda each: (not each["is_open"], each["turn"].depth))
+            shown = {"model": entry.name, "number": number, "belief": excerpt.belief, "is_open": is_open}
+            found += [shown | {"turn": turn} for turn in excerpt.disputes]
+    return sorted(found, key=lambda each: (not each["is_open"], each["turn"].depth))[:MOST_DISPUTES_SHOWN]
 
 
 def _shortest(entries: Sequence[ShownModel]) -> dict[str, Any] | None:
     breaks = [
-        (path, number, trees[0].belief)
+        (excerpt.shortest_break, number, excerpt.belief)
         for number, entry in enumerate(entries)
-        for name, trees in by_belief(entry.trees.trees).items()
-        if name in entry.summary.beliefs and (path := shortest_break(trees))
+        for excerpt in entry.excerpts.values()
+        if excerpt.shortest_break
     ]
     if not breaks:
         return None
