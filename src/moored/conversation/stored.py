@@ -44,6 +44,10 @@ class GateFigures:
     """That share among the replies that a figure rests on, where it differs."""
     counts: Collection[str] = ()
     """The figures that can exceed 1, such as a depth. For the others a limit above 1 is refused."""
+    items_behind: Mapping[str, int] = field(default_factory=dict)
+    """How many items were asked for each figure, where more of them would narrow its interval."""
+    stopped: bool = False
+    """Whether its intervals allow for stopping early."""
 
 
 @dataclass(frozen=True, slots=True)
