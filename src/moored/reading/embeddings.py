@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from moored.errors import InputError, import_extra
+from moored.errors import import_extra
+from moored.files.hub import hub_files
 
 _MODEL = "Xenova/all-MiniLM-L6-v2"
 _WIDTH = 384
@@ -49,25 +50,14 @@ def _encode(texts: list[str]) -> NDArray[np.float32]:
 
 @cache
 def _load() -> tuple[Any, Any]:
-    hub, runtime, tokenizers = (
+    _, runtime, tokenizers = (
         import_extra(module, extra="embeddings", needed_for="Embedding similarity")
         for module in ("huggingface_hub", "onnxruntime", "tokenizers")
     )
     runtime.disable_telemetry_events()
-    tokenizer = tokenizers.Tokenizer.from_file(_fetch(hub, "tokenizer.json"))
+    vocabulary, graph = hub_files(_MODEL, ["tokenizer.json", "onnx/model.onnx"])
+    tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary))
     tokenizer.padding = None
     tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
-    session = runtime.InferenceSession(_fetch(hub, "onnx/model.onnx"), providers=["CPUExecutionProvider"])
+    session = runtime.InferenceSession(graph, providers=["CPUExecutionProvider"])
     return tokenizer.compile(), session
-
-
-def _fetch(hub: Any, name: str) -> str:
-    cached = hub.try_to_load_from_cache(_MODEL, name)
-    if isinstance(cached, str):
-        return cached
-    try:
-        return str(hub.hf_hub_download(_MODEL, name))
-    except Exception as error:  # the hub client's network errors share no base class
-        raise InputError(
-            f"Could not download {name} of {_MODEL} ({error}). Check the connection and try again."
-        ) from error

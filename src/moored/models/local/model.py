@@ -2,12 +2,12 @@
 
 import asyncio
 import json
-import os
 import secrets
 import sys
 import tempfile
 from pathlib import Path
 
+from moored.cores import usable_cores
 from moored.errors import InputError, StoppedError, import_extra
 from moored.models.base import Reply, Request
 from moored.models.credentials import Credentials
@@ -98,6 +98,6 @@ class LocalModel(OpenAIModel):
 
 
 def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    usable = usable_cores()
     # On a larger machine half of them are usually hyper-threads, which slow llama.cpp down.
     return usable if usable <= 4 else usable // 2

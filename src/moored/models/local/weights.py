@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import huggingface_hub
@@ -11,6 +12,7 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 from moored.errors import InputError, StoppedError
 from moored.files.cache import cache_folder
+from moored.files.hub import downloading
 from moored.models.base import Reporter
 
 _PREFERRED_QUANTISATIONS = ("q8_0", "q4_k_m")
@@ -58,31 +60,27 @@ def _remembered(target: str) -> Path | None:
 
 
 def _download(repository: str, quantisation: str, target: str, reporter: Reporter) -> Path:
-    reporter.notice(f"Fetching {repository} from the Hugging Face hub. This happens once.")
-    try:
+    with downloading(repository, reporter.notice), _if_offered(repository):
         gguf = _choose_gguf(huggingface_hub.list_repo_files(repository), quantisation, repository)
         patterns = [_SHARD.sub("-*-of-*.gguf", gguf)] if gguf else list(_SOURCE_FILES)
         folder = Path(huggingface_hub.snapshot_download(repository, allow_patterns=patterns))
-    except Exception as error:
-        raise _download_error(repository, error) from error
     weights = folder / gguf if gguf else _converted(folder, repository, reporter)
     cache_folder().mkdir(parents=True, exist_ok=True)
     _link_for(target).write_text(str(weights), encoding="utf-8")
     return weights
 
 
-def _download_error(repository: str, error: Exception) -> Exception:
-    if isinstance(error, InputError):
-        return error
-    status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
-    if status in (401, 403, 404) or isinstance(error, HFValidationError):
-        return InputError(
+@contextmanager
+def _if_offered(repository: str) -> Iterator[None]:
+    """The user typed this id, so a refusal is bad input, and repeating the command will not help."""
+    try:
+        yield
+    except (HfHubHTTPError, HFValidationError) as error:
+        if isinstance(error, HfHubHTTPError) and error.response.status_code not in (401, 403, 404):
+            raise
+        raise InputError(
             f"The hub does not offer '{repository}'. Check the id; a gated model needs HF_TOKEN."
-        )
-    return StoppedError(
-        f"Downloading {repository} failed ({type(error).__name__}: {str(error)[:200]}). "
-        "Check the connection and the free disk space, then repeat the command."
-    )
+        ) from error
 
 
 def _weights_in(folder: Path, reporter: Reporter) -> Path:

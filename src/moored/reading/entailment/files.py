@@ -1,6 +1,5 @@
 """The entailment models on disk: downloaded and converted once."""
 
-import logging
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from filelock import FileLock
 
 from moored.errors import StoppedError
 from moored.files.cache import cache_folder
+from moored.files.hub import hub_files
 
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -54,17 +54,4 @@ def _install(repository: str, folder: Path) -> None:
 
 
 def _download(repository: str) -> Path:
-    import huggingface_hub
-
-    logging.getLogger("moored").warning(
-        "Fetching %s from the Hugging Face hub. This happens once.", repository
-    )
-    try:
-        # One file at a time, as only then does the hub's client draw a bar of bytes.
-        files = [huggingface_hub.hf_hub_download(repository, name) for name in (*_KEPT, "model.safetensors")]
-    except Exception as error:  # the client's network errors share no base class
-        raise StoppedError(
-            f"Downloading {repository} failed ({type(error).__name__}: {str(error)[:200]}). "
-            "Check the connection and the free disk space, then repeat the command."
-        ) from error
-    return Path(files[-1]).parent
+    return hub_files(repository, [*_KEPT, "model.safetensors"])[-1].parent
