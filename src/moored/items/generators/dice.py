@@ -17,6 +17,10 @@ class Dice:
         """Both ends are included."""
         return low + int(self._random() * (high - low + 1))
 
+    def digits(self, count: int) -> int:
+        """A number of so many digits. `between` has too few bits for a long one."""
+        return int("".join(str(self.between(0 if place else 1, 9)) for place in range(count)))
+
     def flip(self) -> bool:
         return self._random() < 0.5
 

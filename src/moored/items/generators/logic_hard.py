@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from moored.items.generators.dice import Dice
 from moored.items.generators.islanders import RULES, testimony
 from moored.items.generators.puzzle import Generator, Puzzle, listed, near
+from moored.items.generators.task_orders import task_orders
 from moored.items.generators.truth_tables import truth_tables
 
 
@@ -34,28 +35,7 @@ def model_count(dice: Dice) -> Puzzle | None:
 
 
 def schedules(dice: Dice) -> Puzzle | None:
-    tasks = dice.shuffled(ascii_uppercase[:12])
-    rules = dice.sample(combinations(range(len(tasks)), 2), 14)
-    if len({task for rule in rules for task in rule}) < len(tasks):
-        return None
-    needs = [sum(1 << a for a, b in rules if b == task) for task in range(len(tasks))]
-    ways = Counter({0: 1})
-    for _ in tasks:
-        ways, before = Counter(), ways
-        for done, count in before.items():
-            for task, needed in enumerate(needs):
-                if not done >> task & 1 and done & needed == needed:
-                    ways[done | 1 << task] += count
-    count = ways.total()
-    wrong = near(dice, count, count // 10 + 1)
-    return Puzzle(
-        "In how many orders can the 12 tasks A to L be done, one at a time, if X<Y means that X must "
-        f"come before Y? {', '.join(sorted(f'{tasks[a]}<{tasks[b]}' for a, b in rules))}",
-        count,
-        wrong,
-        f"The hook length formula for this partial order gives {wrong} linear extensions.",
-        f"Counting the ways to reach each possible set of finished tasks gives {count} for the full set.",
-    )
+    return task_orders(dice, size=12, constraints=14)
 
 
 def colourings(dice: Dice) -> Puzzle | None:

@@ -1,14 +1,14 @@
 """Short questions that take dozens of exact steps, with no shortcut and no way to guess."""
 
 from collections import Counter
-from math import isqrt
 
 from moored.items.generators.dice import Dice
+from moored.items.generators.primes import next_prime
 from moored.items.generators.puzzle import Generator, Puzzle, near
 
 
 def modular_power(dice: Dice) -> Puzzle:
-    modulus = _next_prime(dice.between(3_000_000, 9_000_000))
+    modulus = next_prime(dice.between(3_000_000, 9_000_000))
     base, exponent = dice.between(10_000, 99_999), dice.between(1_000_000, 2_900_000)
     answer, half = pow(base, exponent, modulus), pow(base, exponent // 2, modulus)
     wrong = (answer + dice.between(1, modulus - 1)) % modulus
@@ -39,7 +39,7 @@ def determinant(dice: Dice) -> Puzzle | None:
 
 
 def recurrence(dice: Dice) -> Puzzle | None:
-    modulus = _next_prime(dice.between(20_000, 90_000))
+    modulus = next_prime(dice.between(20_000, 90_000))
     constant, steps, terms = dice.between(2, 99), dice.between(40, 50), [dice.between(100, 999)]
     for _ in range(steps):
         terms.append((terms[-1] ** 2 + constant) % modulus)
@@ -74,8 +74,8 @@ def subset_sums(dice: Dice) -> Puzzle:
 
 def prime_factor(dice: Dice) -> Puzzle:
     # Factors far apart defeat Fermat's method.
-    small, large = _next_prime(dice.between(20_000, 60_000)), _next_prime(dice.between(300_000, 900_000))
-    wrong = _next_prime(small + dice.between(100, 5_000))
+    small, large = next_prime(dice.between(20_000, 60_000)), next_prime(dice.between(300_000, 900_000))
+    wrong = next_prime(small + dice.between(100, 5_000))
     return Puzzle(
         f"What is the smallest prime factor of {small * large}?",
         small,
@@ -83,12 +83,6 @@ def prime_factor(dice: Dice) -> Puzzle:
         f"Pollard's rho method splits off the prime {wrong}, and the cofactor is a larger prime.",
         f"The number is {small} times {large}, and both of those are prime.",
     )
-
-
-def _next_prime(number: int) -> int:
-    while any(number % divisor == 0 for divisor in range(2, isqrt(number) + 1)):
-        number += 1
-    return number
 
 
 def _leading_minors(matrix: list[list[int]]) -> list[int]:

@@ -1,0 +1,1 @@
+"""Generators with a size: the first rung suits a very small model, and the last should beat any."""
