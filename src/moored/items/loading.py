@@ -18,7 +18,7 @@ from moored.items.entries import Entry, read_entry
 from moored.items.from_logs import question_table
 from moored.items.identity import fingerprint
 from moored.items.item import Item
-from moored.items.options import Style, chosen_position, usual_styles
+from moored.items.options import Style, are_several, chosen_position, usual_styles
 from moored.items.wrong_answers import first_wrong, named, with_wrong_answers
 
 __all__ = ["Columns", "LoadedItems", "items_from_records", "load_items", "read_items"]
@@ -65,9 +65,10 @@ def _from_table(table: Table, columns: Columns) -> LoadedItems:
     if not entries:
         raise InputError(f"{table.name} has a header but no questions. Add at least one row.")
     styles = usual_styles([entry.options.readings(entry.answers[0]) for entry in entries if entry.options])
+    entries, several = _with_one_right_option(entries, styles)
     kept, repeats, disputed = _without_repeats([(entry, _item(entry, layout, styles)) for entry in entries])
     items, wrong_notes = with_wrong_answers([item for _, item in kept], [e.row.place for e, _ in kept])
-    notes = [*table.notes, *layout.notes, *unused_text_note(table, layout)]
+    notes = [*table.notes, *layout.notes, *unused_text_note(table, layout), *several]
     if styles in ({Style.FROM_ZERO}, {Style.FROM_ONE}):
         notes.append(f"Each numeric answer was read as {styles.pop().value}, which alone fits the file.")
     if repeats:
@@ -81,6 +82,23 @@ def _from_table(table: Table, columns: Columns) -> LoadedItems:
     if unclear := [e.row.place for e, item in kept if _is_unclear_date(item.answers[0])]:
         notes.append(f"The date in {named(unclear)} could put day or month first. Write it as YYYY-MM-DD.")
     return LoadedItems(_with_one_spelling_per_domain(items), notes, wrong_notes)
+
+
+def _with_one_right_option(entries: Sequence[Entry], styles: set[Style]) -> tuple[list[Entry], list[str]]:
+    """The entries that can be graded, and a note on the others."""
+    kept, places = [], []
+    for entry in entries:
+        if entry.options and are_several(entry.answers, entry.options, styles):
+            places.append(entry.row.place)
+        else:
+            kept.append(entry)
+    if not kept:
+        raise entries[0].row.error(
+            "more than one option is marked as right, as in every row. Only a question with one right "
+            "option can be graded, so keep one."
+        )
+    note = f"Left out {len(places):,} of {len(entries):,} questions, as more than one option is right"
+    return kept, [f"{note} and only one can be graded: {named(places)}."] if places else []
 
 
 def _is_unclear_date(answer: str) -> bool:
@@ -103,9 +121,6 @@ def _item(entry: Entry, layout: Layout, styles: set[Style]) -> Item:
     answers, wrong_answers = entry.answers, entry.wrong_answers
     if options:
         right = chosen_position(row, answers[0], options, styles)
-        others = (options.readings(alias) for alias in answers[1:])
-        if any(right not in found.values() and styles & found.keys() for found in others):
-            raise row.error("more than one option is marked as right. Keep one, or remove the row.")
         answers = (ascii_uppercase[right],)
         wrong_answers = tuple(
             ascii_uppercase[chosen_position(row, wrong, options, styles)] for wrong in wrong_answers

@@ -128,6 +128,16 @@ def chosen_position(row: Row, answer: str, options: Options, styles: set[Style])
     return next(iter(fitting.values()))
 
 
+def are_several(answers: Sequence[str], options: Options, styles: set[Style]) -> bool:
+    """Whether more than one option is marked as right, in a list or as in `AD` and `A, C`."""
+    readings = [options.readings(answer) for answer in answers]
+    if not readings[0] and re.fullmatch(r"[A-Z](?:[ ,;]*+[A-Z])+", answers[0]):
+        letters = re.findall("[A-Z]", answers[0])
+        return letters == sorted(set(letters)) and letters[-1] in ascii_uppercase[: len(options.texts)]
+    meant = [set(found.values()) for found in readings if found.keys() & {*styles, Style.LABEL, Style.TEXT}]
+    return bool(meant) and not set.intersection(*meant)
+
+
 def _plain(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".")
 
