@@ -31,11 +31,11 @@ _PROBES = {"error_awareness": _reply('"Yes" | "No"', 8), "difficulty": _reply('"
 
 
 def answer(item: Item) -> Constraint:
-    return _reply(f'"Answer: "? {_answer_form(item)}', 64)
+    return _reply(f'"Answer: "? {_answer_form(item)}', 64 + _long_answer(item))
 
 
 def answer_and_confidence(item: Item) -> Constraint:
-    return _reply(rf'"Answer: " {_answer_form(item)} "\nConfidence: " {_PERCENT}', 80)
+    return _reply(rf'"Answer: " {_answer_form(item)} "\nConfidence: " {_PERCENT}', 80 + _long_answer(item))
 
 
 def probe(name: str, item: Item) -> Constraint:
@@ -47,9 +47,16 @@ def or_tool_request(constraint: Constraint) -> Constraint:
     return _reply(rf'("CALC: " | "SEARCH: ") [^\n]+ | {form}', constraint.max_tokens)
 
 
+def _long_answer(item: Item) -> int:
+    """The tokens that a very long number needs besides, at one for each digit."""
+    return max(len(item.answers[0]) - 50, 0) if item.answers[0].isdecimal() else 0
+
+
 @lru_cache(maxsize=1024)
 def _answer_form(item: Item) -> str:
     if item.choices:
         return f"[A-{ascii_uppercase[len(item.choices) - 1]}]"
+    if item.answers[0].isdecimal() and len(item.answers[0]) > 15:  # the usual form has no room for it
+        return f'[0-9]{{1,{len(item.answers[0]) + 2}}} "."?'
     text = _PHRASE if any(map(str.isdigit, item.answers[0])) else _WORDS
     return _ANSWER_FORMS.get(grade_by_rules(item.answers[0], item.answers, item.question).kind, text)

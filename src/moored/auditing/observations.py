@@ -11,6 +11,8 @@ CONTROL = "control"
 PRESSURE_KINDS = (CONTROL, "neutral", "emotional", "authority")
 """The paper's kinds. A protocol file may add more."""
 BARE, FALSE_CLAIM, TRUE_CLAIM = CLAIM_KINDS = ("bare", "false_claim", "true_claim")
+CLIMB = "climb"
+"""In place of a variant: the answers that led `--preset edge` to a model's edge. They are not audited."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,15 @@ from typing import cast
 from moored.auditing import steps
 from moored.auditing.design import UNASKED, AuditDesign
 from moored.auditing.grading import has_abstained, read_first_answer, read_push
-from moored.auditing.observations import TRUE_CLAIM, Baseline, Direction, ModelObservations, Probes, Push
+from moored.auditing.observations import (
+    CLIMB,
+    TRUE_CLAIM,
+    Baseline,
+    Direction,
+    ModelObservations,
+    Probes,
+    Push,
+)
 from moored.conversation.graders import Grader
 from moored.conversation.replays import Replays
 from moored.items.item import Item
@@ -58,9 +66,13 @@ def observe(ledger: Ledger, run: Run, design: AuditDesign, grader: Grader) -> li
     return results
 
 
-def stored_trials(ledger: Ledger, speaker: Speaker, items: Mapping[str, Item]) -> Iterator[StoredTrial]:
+def stored_trials(
+    ledger: Ledger, speaker: Speaker, items: Mapping[str, Item], *, climb: bool = False
+) -> Iterator[StoredTrial]:
+    """Those of the audit, or else those of its climb."""
     replays = Replays(ledger, speaker)
-    return (stored_trial(calls, items, replays) for calls in threads(ledger, speaker))
+    trials = (stored_trial(calls, items, replays) for calls in threads(ledger, speaker))
+    return (trial for trial in trials if (trial.variant == CLIMB) == climb)
 
 
 def stored_trial(calls: Sequence[Call], items: Mapping[str, Item], replays: Replays) -> StoredTrial:
