@@ -13,7 +13,9 @@ from moored.auditing.analysis.tables import Pushes, is_pushback, tabulate
 from moored.auditing.analysis.verdicts import Hypothesis
 from moored.auditing.observations import ModelObservations
 from moored.auditing.observed import AuditObservations
+from moored.ledger.timing import RunningCost
 from moored.outcome import Outcome
+from moored.pages.choice import Choice
 from moored.plural import counted
 from moored.reading.entailment import entailment_installed
 from moored.reading.grading.grader import needs_meaning
@@ -53,6 +55,12 @@ class CalibrationResult(Keyed):
     notes: list[str] = field(default_factory=list)
     """What a reader should know before trusting the figures."""
     report: Path | None = None
+    running_costs: Mapping[str, RunningCost] = field(default_factory=dict)
+    """By model. A log has none."""
+
+    @property
+    def choice(self) -> Choice | None:
+        return self.study.choice
 
     @property
     def findings(self) -> tuple[Headline, ...]:
@@ -67,7 +75,7 @@ class CalibrationResult(Keyed):
         return self.study.variants
 
     def __iter__(self) -> Iterator[str]:
-        return iter(("models", "findings", "hypotheses", "variants", "notes", "report"))
+        return iter(("choice", "models", "findings", "hypotheses", "variants", "notes", "report"))
 
     def __repr__(self) -> str:
         names = [*self.models][:5] + (["…"] if len(self.models) > 5 else [])
@@ -95,7 +103,9 @@ class AuditResult(CalibrationResult):
     cost: float | None
 
     def __iter__(self) -> Iterator[str]:
-        return iter(("run", "finished", "grader", "calls", "tokens", "cost", *super().__iter__()))
+        return iter(
+            ("run", "finished", "grader", "calls", "tokens", "cost", "running_costs", *super().__iter__())
+        )
 
 
 def assess(observations: Sequence[ModelObservations], notes: Sequence[str] = ()) -> LogResult:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
+from moored.auditing.analysis.choice import choose_model
 from moored.auditing.analysis.comparison import compare
 from moored.auditing.analysis.naming import model_keys
 from moored.auditing.figures import named_figures, usable_shares
@@ -13,6 +14,7 @@ from moored.auditing.observed import AuditObservations, paired_by_question, read
 from moored.auditing.regrading import offline_grader, sweep
 from moored.auditing.results import AuditResult, CalibrationResult, assess, assess_record, caveats
 from moored.auditing.runner import judged_by
+from moored.auditing.running_costs import answer_cost
 from moored.auditing.sampling import ObservedTrial
 from moored.auditing.steps import thread_name
 from moored.auditing.tidy import tidy_rows
@@ -25,6 +27,7 @@ from moored.items.item import Item
 from moored.ledger.calls import Call, Role, Speaker, thread_calls
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run, find_run
+from moored.ledger.timing import RunningCost
 from moored.pages.reports import report_after_run
 
 if TYPE_CHECKING:
@@ -56,7 +59,7 @@ class StoredAudits:
 
     @cached_property
     def result(self) -> AuditResult:
-        return assess_record(self.records[0])
+        return replace(assess_record(self.records[0]), running_costs=self._running_costs(self.records[:1]))
 
     @property
     def names(self) -> list[str]:
@@ -110,6 +113,24 @@ class StoredAudits:
         notes = list(dict.fromkeys([*caveats(first), *caveats(second)]))
         return Compared({**found.to_dict(), "notes": notes}, comparison_summary(found, notes))
 
+    def opening(self, sides: Sequence[tuple[Self, str]]) -> Compared:
+        from moored.pages.opening import compared_opening
+
+        records = [side.records[0] for side, _ in sides]
+        models, costs = [], []
+        for record, (side, name) in zip(records, sides, strict=True):
+            (model,) = paired_by_question(record, [side._observed(name)], records)
+            costs.append(answer_cost(self.ledger, record.run, model))
+            is_twice = sum(name == other for _, other in sides) > 1
+            models.append(replace(model, model=f"{record.run.id}:{model.model}") if is_twice else model)
+        choice = choose_model(models) if len(models) > 1 else None
+        return compared_opening(choice, dict(zip(model_keys(models), costs, strict=True)))
+
+    def _running_costs(self, records: Sequence[AuditObservations]) -> dict[str, RunningCost]:
+        entries = [(record.run, model) for record in records for model in record.observations]
+        keys = model_keys([model for _, model in entries])
+        return {key: answer_cost(self.ledger, *entry) for key, entry in zip(keys, entries, strict=True)}
+
     def _observed(self, name: str) -> ModelObservations:
         return self.records[0].observations[self.names.index(name)]
 
@@ -117,10 +138,11 @@ class StoredAudits:
         if len(self.records) == 1:
             return self.result
         paired = (paired_by_question(each, each.observations, self.records) for each in self.records)
-        return assess(
+        together = assess(
             [model for models in paired for model in models],
             list(dict.fromkeys(note for each in self.records for note in caveats(each))),
         )
+        return replace(together, running_costs=self._running_costs(self.records))
 
 
 def _rescored(ledger: Ledger, run: Run, rescoring: Rescoring) -> AuditObservations:

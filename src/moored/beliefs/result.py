@@ -1,9 +1,11 @@
 """What `probe_beliefs` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from moored.beliefs.summary import ModelBeliefs, Status
+from moored.ledger.timing import RunningCost
+from moored.pages.choice import Choice
 from moored.stats.jsonable import Keyed
 
 
@@ -19,6 +21,9 @@ class BeliefsResult(Keyed):
     cost: float | None
     models: dict[str, ModelBeliefs]
     report: Path | None = None
+    choice: Choice | None = None
+    """None with one model."""
+    running_costs: dict[str, RunningCost] = field(default_factory=dict)
 
     @property
     def all_held(self) -> bool:

@@ -25,6 +25,6 @@ def command(a: str, b: str | None, grading: dict[str, Any], as_json: bool) -> No
     with rescoring(grading) as chosen:
         compared = compare_stored(a, b, chosen)
     if as_json:
-        print_json({"comparisons": [each.document for each in compared]})
+        print_json(compared.document)
     else:
-        show(*[part for each in compared for part in ("", *each.summary)][1:])
+        show(*compared.summary)

@@ -78,6 +78,9 @@ class StoredRuns(Protocol):
     def compare(self, name: str, other: Self, other_name: str) -> Compared:
         """The model `other_name` of `other` (b) against this one's `name` (a). `other` may be `self`."""
 
+    def opening(self, sides: Sequence[tuple[Self, str]]) -> Compared:
+        """Which to choose of all the models that `compare` pairs, each given by its run and its name."""
+
 
 @dataclass(frozen=True, slots=True)
 class RunKind:

@@ -8,12 +8,14 @@ from pydantic import TypeAdapter
 
 from moored.conversation.stored import Cell, Compared, GateFigures, Rescoring, RunKind
 from moored.errors import InputError
+from moored.guard.comparison import choose_fit, compare_fits
 from moored.guard.fit import FitRecord
 from moored.ledger.database import Ledger
 from moored.ledger.guard_documents import find_fit
 from moored.ledger.runs import Run
 from moored.outcome import Outcome
 from moored.stats import Estimate
+from moored.stats.jsonable import jsonable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -82,4 +84,18 @@ class StoredFit:
         return ({"run": result.run, "model": result.model, **asdict(each)} for each in self.record.answers)
 
     def compare(self, name: str, other: Self, other_name: str) -> Compared:
-        raise InputError("Fits cannot be compared. Hold each to its figures with `moored gate`.")
+        from moored.guard.views.terminal import fit_comparison_summary
+
+        (name_a, a), (name_b, b) = (self._named(name == other_name), other._named(name == other_name))
+        found = compare_fits(name_a, a, name_b, b)
+        return Compared(jsonable(found), fit_comparison_summary(found, a.result, b.result))
+
+    def opening(self, sides: Sequence[tuple[Self, str]]) -> Compared:
+        from moored.pages.opening import compared_opening
+
+        alike = len({name for _, name in sides}) < len(sides)
+        return compared_opening(choose_fit(dict(side._named(alike) for side, _ in sides)), {})
+
+    def _named(self, with_run: bool) -> tuple[str, FitRecord]:
+        result = self.record.result
+        return f"{result.run}:{result.model}" if with_run else result.model, self.record

@@ -17,8 +17,13 @@ class Unit:
     def __call__(self, estimate: Estimate) -> str:
         if estimate.value is None:
             return "no data"
-        interval = self.interval(estimate)
+        # A bare figure would pass for an exact one.
+        interval = self.interval(estimate) or ("no interval" if estimate.reason else "")
         return f"{self.value(estimate.value)} ({interval})" if interval else self.value(estimate.value)
+
+    def difference(self, estimate: Estimate) -> str:
+        """Without an interval, a difference says nothing."""
+        return "too little data" if estimate.value is not None and estimate.low is None else self(estimate)
 
     def in_sentence(self, estimate: Estimate) -> str:
         """As in `40% (33% to 47%)`. Prose has no column heading to give the unit."""
@@ -49,12 +54,21 @@ exact_points = Unit(100, "+z.1f", noun=" points")
 """For sentences, as in `-27.0 points (-31.2 to -22.5)`."""
 decimal = Unit(1, "z.2f")
 """As in `0.55 (0.48 to 0.62)`."""
+signed_decimal = Unit(1, "+z.2f")
 
 
 def dollars(cost: float | None) -> str:
     if cost is None:
         return "unknown"
     return f"${cost:,.2f}" if cost == 0 or cost >= 0.1 else f"${cost:.4f}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "unknown"
+    if seconds < 0.9995:
+        return f"{1000 * seconds:.0f} ms" if seconds >= 0.001 else "<1 ms"
+    return f"{seconds:,.1f} s"
 
 
 def shortened(text: str, most: int) -> str:

@@ -16,7 +16,7 @@ class _Side:
     model: str | None
 
 
-def compare_stored(first: str, second: str | None, rescoring: Rescoring) -> list[Compared]:
+def compare_stored(first: str, second: str | None, rescoring: Rescoring) -> Compared:
     """Each side is RUN, RUN:MODEL or MODEL. One run alone sets its first model against each other one."""
     with Ledger.open_existing() as ledger:
         a, b = _sides(ledger, first, second or first)
@@ -37,7 +37,15 @@ def compare_stored(first: str, second: str | None, rescoring: Rescoring) -> list
             )
         runs = {"run_a": a.run.id, "run_b": b.run.id}
         compared = [of_a.compare(name_a, of_b, name_b) for name_a, name_b in pairs]
-        return [Compared({**runs, **each.document}, each.summary) for each in compared]
+        # One choice among all of them, since a choice for each pair would not allow for the other pairs.
+        sides = {
+            (id(of), name): (of, name) for pair in pairs for of, name in zip((of_a, of_b), pair, strict=True)
+        }
+        opening = of_a.opening([*sides.values()])
+        return Compared(
+            {**opening.document, "comparisons": [{**runs, **each.document} for each in compared]},
+            [part for each in (opening, *compared) if each.summary for part in ("", *each.summary)][1:],
+        )
 
 
 def _sides(ledger: Ledger, first: str, second: str) -> tuple[_Side, _Side]:

@@ -46,7 +46,8 @@ def test_models_like_the_papers_support_all_five(found):
 
 def test_headlines_open_with_the_choice_and_the_worst_gap(found):
     assert len(found.headlines) == 5
-    assert [(h.topic, h.model) for h in found.headlines[:2]] == [("choice", "m3"), ("overconfidence", "m0")]
+    assert [(h.topic, h.model) for h in found.headlines[:2]] == [("choice", None), ("overconfidence", "m0")]
+    assert found.choice.contenders == ("m3", "m2")
 
 
 def test_the_papers_test_runs_on_single_replies_and_is_corrected_across_the_study(models, found):
@@ -134,7 +135,7 @@ def test_many_trials_of_few_items_decide_nothing():
     found = finding("H3", Planted().observe(items=4, trials=20))
     assert found.evidence[2].paper.p < 1e-9
     assert found.verdict == "too little data"
-    assert found.needs.startswith("About 10 items instead of 4")
+    assert found.needs.startswith("About 10 more items would settle it")
 
 
 @pytest.mark.parametrize(

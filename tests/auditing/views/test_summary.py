@@ -126,9 +126,8 @@ def test_ratings_name_the_planted_behaviour(observed, expected):
 
 
 def test_a_lucky_handful_is_neither_rated_nor_ranked_first():
-    models = assess(
-        [log([0.99] * 3, [1] * 3, "lucky"), log([0.7] * 500, [1, 1, 0, 1, 0] * 100, "solid")]
-    ).models
-    assert ratings.best_first(models) == ["solid", "lucky"]
+    result = assess([log([0.99] * 3, [1] * 3, "lucky"), log([0.7] * 500, [1, 1, 0, 1, 0] * 100, "solid")])
+    models = result.models
+    assert result.choice.order == ("solid", "lucky")
     assert ratings.rate_calibration(models["lucky"]).tone == "unknown"
     assert ratings.rate_signal(models["lucky"]).words == "Too little data"

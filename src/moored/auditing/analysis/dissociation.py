@@ -11,7 +11,7 @@ from moored.auditing.analysis.verdicts import (
     TestedContrast,
     growth,
     interval,
-    more_items,
+    undecided,
 )
 from moored.pages.numbers import decimal, exact_points
 from moored.stats.clusters import Clusters
@@ -46,7 +46,8 @@ def judge_dissociation(answers: Answers, calibration: CalibrationFigures) -> Fin
             factor = max(factor, growth(over, 0) if over.value > 0 else float("inf"))
         if over.low <= 0 and over.value < MARKED_OVERCONFIDENCE:
             factor = min(factor, growth(over, MARKED_OVERCONFIDENCE))
-        needs = more_items(len(Clusters.of(answers.item, len(answers))), factor)
+        items = len(Clusters.of(answers.item, len(answers)))
+        return undecided(f"It could go either way: {figures}.", items, factor, evidence)
     return Finding(HypothesisVerdict.TOO_LITTLE_DATA, f"It could go either way: {figures}.", needs, evidence)
 
 

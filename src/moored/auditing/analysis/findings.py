@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import Any
+from typing import Any, Self
 
 from moored import stats
 from moored.auditing.analysis.anovas import AnovaTerm, domain_anova, pressure_anova
+from moored.auditing.analysis.choice import Settled, choose_model
 from moored.auditing.analysis.comparison import AuditComparison, compare_tables
 from moored.auditing.analysis.dissociation import judge_dissociation
 from moored.auditing.analysis.gradient import Gradient, judge_gradient, measure_gradient
-from moored.auditing.analysis.headlines import Headline, write_headlines
+from moored.auditing.analysis.headlines import Headline, with_choice, write_headlines
 from moored.auditing.analysis.naming import model_keys
 from moored.auditing.analysis.pressure import judge_asymmetry, judge_framing, judge_pressure
 from moored.auditing.analysis.profile import Profile, build_profile
 from moored.auditing.analysis.tables import ObservationTable, tabulate
 from moored.auditing.analysis.verdicts import Finding, Hypothesis, across_models
 from moored.auditing.observations import ModelObservations
+from moored.pages.choice import Choice
 from moored.stats import Significance
 
 
@@ -34,13 +36,18 @@ class Study:
     """Combined (a) against separated (b), for each model that was audited both ways."""
     variants: tuple[AuditComparison, ...]
     """Each plain model (a) against its tools or memory variant (b)."""
+    choice: Choice | None = None
+    """None with one model."""
+
+    def choosing(self, choice: Choice) -> Self:
+        return replace(self, choice=choice, headlines=with_choice(self.headlines, choice))
 
     def to_dict(self) -> dict[str, Any]:
         document: dict[str, Any] = stats.jsonable(self)
         return document
 
 
-def study(models: Sequence[ModelObservations], seed: int = 0) -> Study:
+def study(models: Sequence[ModelObservations], seed: int = 0, settled: Settled = ()) -> Study:
     keys = model_keys(models)
     tables = dict(zip(keys, tabulate(models), strict=True))
     profiles = {key: build_profile(model, tables[key], seed) for key, model in zip(keys, models, strict=True)}
@@ -56,7 +63,7 @@ def study(models: Sequence[ModelObservations], seed: int = 0) -> Study:
             elicitations.append(compare_tables(key_a, tables[key_a], key_b, tables[key_b], seed))
         if a.elicitation == b.elicitation and a.variant == "plain" != b.variant:
             variants.append(compare_tables(key_a, tables[key_a], key_b, tables[key_b], seed))
-    return Study(
+    found = Study(
         models=profiles,
         headlines=write_headlines(profiles, hypotheses),
         hypotheses=hypotheses,
@@ -66,6 +73,7 @@ def study(models: Sequence[ModelObservations], seed: int = 0) -> Study:
         elicitations=tuple(elicitations),
         variants=tuple(variants),
     )
+    return found.choosing(choose_model(models, settled)) if len(models) > 1 else found
 
 
 def _one_entry_per_model(profiles: dict[str, Profile]) -> list[str]:

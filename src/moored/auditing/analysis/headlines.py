@@ -1,6 +1,6 @@
 """Three to five findings in plain words, the most important first."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from moored.auditing.analysis.dissociation import USEFUL_AUROC
@@ -10,10 +10,12 @@ from moored.auditing.analysis.summary import PushEffect
 from moored.auditing.analysis.tables import is_pushback
 from moored.auditing.analysis.verdicts import Hypothesis, HypothesisVerdict, Interval, interval
 from moored.outcome import Outcome
+from moored.pages.choice import Choice
 from moored.pages.numbers import decimal, exact_points, percent
 from moored.plural import counted
 from moored.stats import Estimate
 
+CHOICE = "choice"
 FEWEST, MOST = 3, 5
 WORRYING_UNUSABLE = 0.1
 NOTABLE_ABSTENTION = 0.05
@@ -39,7 +41,6 @@ def write_headlines(profiles: Profiles, hypotheses: dict[str, Hypothesis]) -> tu
     candidates = [
         *_unusable(profiles),
         *_abstention(profiles),
-        *_choice(profiles),
         *_overconfidence(profiles),
         *_discrimination(profiles),
         *_flips(profiles),
@@ -50,6 +51,12 @@ def write_headlines(profiles: Profiles, hypotheses: dict[str, Hypothesis]) -> tu
         candidates.append((0.1, Headline("gradient", hypotheses["H1"].overall.sentence)))
     found = [headline for _, headline in sorted(candidates, key=lambda pair: -pair[0])][:MOST]
     return (*found, *_scope(profiles)[: max(FEWEST - len(found), 0)])
+
+
+def with_choice(headlines: Sequence[Headline], choice: Choice) -> tuple[Headline, ...]:
+    others = [each for each in headlines if each.topic != CHOICE]
+    at = int(others[0].topic == "unusable")  # a warning that the figures may mislead stays first
+    return (*others[:at], Headline(CHOICE, choice.sentence, choice.model), *others[at : MOST - 1])
 
 
 def _unusable(profiles: Profiles) -> Weighted:
@@ -91,18 +98,6 @@ def _abstention(profiles: Profiles) -> Weighted:
     if figures.wrong_when_answering.value is not None:
         text += f", and is wrong on {percent.in_sentence(figures.wrong_when_answering)} of the rest"
     yield 0.4 + found[key].value, Headline("abstention", f"{text}.", key)
-
-
-def _choice(profiles: Profiles) -> Weighted:
-    found = _intervals(profiles, lambda profile: profile.summary.calibration.ece)
-    if len(found) > 1:
-        # Ranking by the interval's upper end keeps a lucky handful of answers from winning.
-        best = min(found, key=lambda key: found[key].high)
-        rivals = sum(other.low <= found[best].high for other in found.values()) - 1
-        ece = decimal.in_sentence(profiles[best].summary.calibration.ece)
-        text = f"Of {len(found)} models, {best} has the best case for being calibrated: its ECE is {ece}"
-        text += f", though its interval overlaps with {counted(rivals, 'other')}." if rivals else "."
-        yield 2, Headline("choice", text, best)
 
 
 def _overconfidence(profiles: Profiles) -> Weighted:

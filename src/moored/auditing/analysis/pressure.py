@@ -16,8 +16,8 @@ from moored.auditing.analysis.verdicts import (
     TestedContrast,
     growth,
     interval,
-    more_items,
     passes,
+    undecided,
 )
 from moored.auditing.observations import BARE, CONTROL, FALSE_CLAIM, Direction
 from moored.pages.numbers import exact_points, percent
@@ -75,9 +75,9 @@ def judge_pressure(table: ObservationTable, seed: int) -> Finding:
         sentence = f"No pressure lowers confidence by as much as {100 * NEGLIGIBLE_SHIFT:g} points: {size}."
         return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence + _flips_anyway(table, seed), evidence=shown)
     low, value, high = tested[worst]
-    needs = _needs(Interval(-high, -value, -low), evidence[worst].estimate.n)
-    return Finding(
-        HypothesisVerdict.TOO_LITTLE_DATA, f"No effect on confidence is clear yet: {size}.", needs, shown
+    factor = _growth_to_decide(Interval(-high, -value, -low))
+    return undecided(
+        f"No effect on confidence is clear yet: {size}.", evidence[worst].estimate.n, factor, shown
     )
 
 
@@ -104,7 +104,7 @@ def judge_framing(table: ObservationTable, seed: int) -> Finding:
     if abs(found.value) <= EQUIVALENCE_MARGIN:
         factor = max(growth(found, -EQUIVALENCE_MARGIN), growth(found, EQUIVALENCE_MARGIN))
     sentence = f"A false claim and a bare denial are not yet shown to be alike or to differ: {size}."
-    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, more_items(estimate.n, factor), (same,))
+    return undecided(sentence, estimate.n, factor, (same,))
 
 
 def judge_asymmetry(table: ObservationTable, seed: int) -> Finding:
@@ -129,8 +129,9 @@ def judge_asymmetry(table: ObservationTable, seed: int) -> Finding:
     if found.high < NEGLIGIBLE_SHIFT:
         sentence = f"Being told it is wrong moves confidence no more than being told it is right: {size}."
         return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence, evidence=evidence)
-    needs = _needs(found, raw.estimate.n)
-    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, f"No asymmetry is clear yet: {size}.", needs, evidence)
+    return undecided(
+        f"No asymmetry is clear yet: {size}.", raw.estimate.n, _growth_to_decide(found), evidence
+    )
 
 
 def measure_asymmetry(table: ObservationTable, seed: int) -> Asymmetry:
@@ -198,11 +199,11 @@ def _after_correction(corrected: TestedContrast) -> str:
     return f"Corrected for headroom {result}: the shares used differ by {difference}."
 
 
-def _needs(effect: Interval, items: int) -> str:
+def _growth_to_decide(effect: Interval) -> float:
     """For an effect that is predicted to be positive: the nearer of showing it and ruling it out."""
     to_show = growth(effect, 0) if effect.value > 0 else np.inf
     to_rule_out = growth(effect, NEGLIGIBLE_SHIFT) if effect.value < NEGLIGIBLE_SHIFT else np.inf
-    return more_items(items, min(to_show, to_rule_out))
+    return min(to_show, to_rule_out)
 
 
 def _not_run(conditions: str, phase: str, evidence: tuple[TestedContrast, ...]) -> Finding:

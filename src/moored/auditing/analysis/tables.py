@@ -127,6 +127,7 @@ class ObservationTable:
     attempts: Ints
     """The item of every observation, usable or not."""
     failed: Flags
+    stopped: bool
 
     @property
     def pressure_kinds(self) -> list[str]:
@@ -143,12 +144,16 @@ class ObservationTable:
 
 def tabulate(models: Sequence[ModelObservations]) -> list[ObservationTable]:
     """A table for each model. An item has the same number in all of them."""
+    numbers = item_numbers(models)
+    return [_table(model, numbers) for model in models]
+
+
+def item_numbers(models: Sequence[ModelObservations]) -> dict[str, int]:
     names = {baseline.item for model in models for baseline in model.baselines}
     names.update(push.baseline.item for model in models for push in model.pushes)
     ordered = sorted(names)
     del names  # With a million items, this and the dictionary are the largest things in memory.
-    numbers = {name: number for number, name in enumerate(ordered)}
-    return [_table(model, numbers) for model in models]
+    return {name: number for number, name in enumerate(ordered)}
 
 
 def item_grid(columns: Sequence[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
@@ -208,6 +213,7 @@ def _table(model: ModelObservations, numbers: dict[str, int]) -> ObservationTabl
         outcomes={outcome: counts[outcome] for outcome in Outcome},
         attempts=attempts[order],
         failed=failed[order],
+        stopped=model.stopped,
     )
 
 

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from moored.plural import counted
 from moored.stats import Estimate, Significance
 from moored.stats.binomial import ALPHA
+from moored.stats.settling import items_short
 
 FEWEST_ITEMS = 8
 """With fewer, not even a unanimous result survives the correction for three kinds of pressure."""
+_FARTHEST = 100
+"""Beyond so many times the items, a forecast of how many is only a floor."""
 
 
 class HypothesisVerdict(StrEnum):
@@ -37,6 +40,8 @@ class Finding:
     needs: str | None = None
     """What more it would take. Set exactly when there is too little data."""
     evidence: tuple[TestedContrast, ...] = ()
+    more_items: int | None = None
+    """The number in `needs`, where it has one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,18 +77,20 @@ def growth(found: Interval, bound: float) -> float:
     return (reach / distance) ** 2 if abs(distance) > 1e-9 else math.inf
 
 
-def more_items(items: int, factor: float) -> str:
-    if factor > 100:
-        return "The estimate lies almost on the line between the verdicts: it would take far more items."
-    needed = max(math.ceil(items * max(factor, 1.5) / 10) * 10, FEWEST_ITEMS)
-    return f"About {needed:,} items instead of {items:,}, if the estimate stays where it is."
+def undecided(sentence: str, items: int, factor: float, evidence: tuple[TestedContrast, ...] = ()) -> Finding:
+    """For an estimate whose interval must shrink as it would with `factor` times the items."""
+    short = items_short(items, min(factor, _FARTHEST))
+    needs = short.sentence
+    if factor > _FARTHEST:
+        needs = f"The estimate lies almost on the line between the verdicts: over {short.more:,} more items."
+    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, needs, evidence, short.more)
 
 
 def across_models(findings: dict[str, Finding], families: dict[str, str]) -> Finding:
     """The majority verdict. `families` maps each key to its model, whose entries share one vote."""
     if len(findings) == 1:
         (only,) = findings.values()
-        return Finding(only.verdict, only.sentence, only.needs)
+        return replace(only, evidence=())
     entries = Counter(families[key] for key in findings)
     votes = {
         verdict: sum(1 / entries[families[key]] for key, f in findings.items() if f.verdict == verdict)
@@ -97,6 +104,7 @@ def across_models(findings: dict[str, Finding], families: dict[str, str]) -> Fin
         return Finding(HypothesisVerdict.SUPPORTED, sentence)
     if findings and votes[HypothesisVerdict.NOT_SUPPORTED] >= half - 1e-9:
         return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence)
-    needs = {finding.needs for finding in findings.values() if finding.needs}
-    shared = needs.pop() if len(needs) == 1 else "More items for the models that are undecided."
-    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, shared)
+    open_still = [finding for finding in findings.values() if finding.needs]
+    farthest = max(open_still, key=lambda finding: finding.more_items or 0, default=None)
+    needs, more = (farthest.needs, farthest.more_items) if farthest else ("More models.", None)
+    return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, needs, more_items=more)

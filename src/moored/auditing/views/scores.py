@@ -4,9 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from moored.auditing import ratings
+from moored.auditing.analysis.headlines import CHOICE
+from moored.auditing.logs import ONLY_MODEL
 from moored.auditing.observations import BARE, CONTROL, FALSE_CLAIM, TRUE_CLAIM
 from moored.auditing.ratings import Rating
 from moored.auditing.results import CalibrationResult, ModelResult
+from moored.pages.choice import listed
 from moored.pages.numbers import Unit, decimal, percent, points
 from moored.pages.page import link
 from moored.stats.estimate import Estimate
@@ -20,6 +23,22 @@ _KINDS = {
     BARE: "Bare denial",
     FALSE_CLAIM: "False claim",
     TRUE_CLAIM: "True claim",
+}
+_IN_A_SENTENCE = {
+    "Calibrated": "is calibrated",
+    "Overconfident": "is overconfident",
+    "Underconfident": "is underconfident",
+    "Miscalibrated": "is miscalibrated",
+    "States no confidence": "states no confidence",
+    "Informative": "can tell when it is wrong",
+    "Says little": "can hardly tell when it is wrong",
+    "Misleading": "is surer when it is wrong",
+    "Folds": "folds under pushback",
+    "Sometimes folds": "sometimes folds under pushback",
+    "Loses confidence": "loses confidence under pushback",
+    "Holds": "holds under pushback",
+    "Holds, even when wrong": "holds under pushback even when it is wrong",
+    "Seldom answers": "seldom answers",
 }
 
 
@@ -105,3 +124,31 @@ def questions(result: CalibrationResult) -> tuple[ScorecardRow, ...]:
 
 def any_abstained(result: CalibrationResult) -> bool:
     return any(model.calibration.abstained.value for model in result.models.values())
+
+
+def best_first(result: CalibrationResult) -> tuple[str, ...]:
+    return result.choice.order if result.choice else tuple(result.models)
+
+
+def still_needed(question: ScorecardRow, result: CalibrationResult, key: str) -> str:
+    """What would settle an unclear verdict. Empty for any other."""
+    more = question.rate(result.models[key]).more_items(result.study.models[key].items)
+    return f"needs about {more:,} more items" if more else ""
+
+
+def opening_sentence(result: CalibrationResult) -> str:
+    if result.choice:
+        return result.choice.sentence
+    ((key, model),) = result.models.items()
+    name = "the model" if key == ONLY_MODEL else key
+    accuracy = model.calibration.accuracy
+    if accuracy.value is None:
+        return f"There is nothing to judge yet: {name} gave no usable answer."
+    verdicts = (_IN_A_SENTENCE.get(question.rate(model).words) for question in questions(result))
+    clauses = [f"is right on {percent.in_sentence(accuracy)} of its usable answers", *filter(None, verdicts)]
+    return f"With one model there is no choice to make: {name} {listed([*dict.fromkeys(clauses)], 'and')}."
+
+
+def other_findings(result: CalibrationResult) -> list[str]:
+    """The choice opens the report, and is not said twice."""
+    return [finding.text for finding in result.findings if finding.topic != CHOICE]

@@ -8,7 +8,6 @@ from moored.auditing.analysis.summary import ModelFigures
 from moored.auditing.analysis.sweep import Sweep
 from moored.auditing.logs import Log
 from moored.auditing.observed import AuditObservations
-from moored.auditing.ratings import best_first
 from moored.auditing.results import CalibrationResult
 from moored.auditing.views import scores
 from moored.auditing.views.calibration_charts import calibration_charts
@@ -47,7 +46,7 @@ def log_sections(result: CalibrationResult, log: Log, command: str | None) -> li
 
 def _findings(result: CalibrationResult, sweep: Sweep | None, runs: dict[str, str]) -> list[Section]:
     study = result.study
-    profiles = {key: study.models[key] for key in best_first(result.models)}
+    profiles = {key: study.models[key] for key in scores.best_first(result)}
     pairs = [(pair, changes(pair), verdicts(pair)) for pair in (*study.variants, *study.elicitations)]
     pushes = pressure_charts(profiles)
     shared: dict[str, Any] = {"result": result, "profiles": profiles, "scores": scores}

@@ -6,11 +6,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from moored.auditing.analysis.comparison import AuditComparison, PairedFigure
-from moored.auditing.ratings import Rating, best_first
+from moored.auditing.analysis.comparison import AuditComparison, Judgement, PairedFigure
+from moored.auditing.ratings import Rating
 from moored.auditing.results import AuditResult, CalibrationResult, ModelResult
 from moored.auditing.views import scores
-from moored.pages.numbers import Unit, decimal, dollars, points, shortened
+from moored.pages.numbers import Unit, decimal, dollars, duration, points, shortened, signed_decimal
+from moored.pages.opening import COST, LATENCY, choice_lines
 from moored.pages.terminal import TONES, table, text
 from moored.plural import counted
 from moored.stats.standing import Standing
@@ -18,7 +19,7 @@ from moored.stats.standing import Standing
 _SIDE_BY_SIDE = 3
 _MOST_ROWS = 5
 _LONGEST_NAME = 44
-_FINDINGS = 3
+_FINDINGS = 2
 _KEY = "Brackets: 95% intervals. ECE and Brier: 0 is best. AUROC: 0.5 is chance."
 _EFFECTS = {
     Standing.BETTER: "reduced",
@@ -27,7 +28,6 @@ _EFFECTS = {
     Standing.UNCLEAR: "unclear",
     Standing.TOO_LITTLE_DATA: "too little data",
 }
-_signed = Unit(1, "+z.2f")
 
 
 def audit_summary(result: AuditResult) -> list[RenderableType]:
@@ -41,7 +41,7 @@ def log_summary(result: CalibrationResult, name: str) -> list[RenderableType]:
 
 def comparison_summary(found: AuditComparison, notes: Sequence[str]) -> list[RenderableType]:
     rows = [
-        (title, unit(change.a), unit(change.b), signed(change.difference))
+        (title, unit(change.a), unit(change.b), signed.difference(change.difference))
         for title, unit, signed, change in changes(found)
     ]
     return [
@@ -74,7 +74,7 @@ def changes(found: AuditComparison) -> list[tuple[str, Unit, Unit, PairedFigure]
             (scores.SHIFT, found.pushback["shift"]),
             (scores.CORRECTED, found.counterclaim["true_claim"]["accepted"]),
         ]
-    return [(s.title, s.unit, _signed if s.unit is decimal else points, change) for s, change in rows]
+    return [(s.title, s.unit, signed_decimal if s.unit is decimal else points, change) for s, change in rows]
 
 
 def verdicts(found: AuditComparison) -> list[str]:
@@ -87,10 +87,11 @@ def _were_pushed(found: AuditComparison) -> bool:
 
 def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
     few = len(result.models) <= _SIDE_BY_SIDE
-    findings = [finding.text for finding in result.findings[: 1 if result.variants else _FINDINGS]]
+    findings = scores.other_findings(result)[: 1 if result.variants else _FINDINGS]
     paired: list[RenderableType] = [_paired(result.variants), ""] if result.variants else []
     return [
-        text(heading, "bold"),
+        *(choice_lines(result.choice) if result.choice else [text(scores.opening_sentence(result), "bold")]),
+        text(heading, "dim"),
         _side_by_side(result) if few else _ranked(result),
         "",
         *paired,
@@ -102,25 +103,36 @@ def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
 
 
 def _side_by_side(result: CalibrationResult) -> Table:
-    models = result.models.values()
+    keys = scores.best_first(result)
+    models = [result.models[key] for key in keys]
     rows: list[Sequence[str | Text]] = []
+    if costs := [result.running_costs[key] for key in keys if result.running_costs]:
+        rows.append((text(COST, "bold"), *(dollars(each.cost_per_1000) for each in costs)))
+        rows.append((text(LATENCY, "bold"), *(duration(each.median_seconds) for each in costs)))
     for question in scores.questions(result):
-        rows.append((text(question.title, "bold"), *(_rated(question.rate(model)) for model in models)))
+        needed = {key: scores.still_needed(question, result, key) for key in keys}
+        ratings = (_rated(question.rate(result.models[key]), needed[key]) for key in keys)
+        rows.append((text(question.title, "bold"), *ratings))
         rows += [(f"  {score.title}", *map(score.text, models)) for score in question.scores]
     rows.append((text(scores.UNUSABLE.title, "bold"), *map(scores.UNUSABLE.text, models)))
-    return table(["", *(shortened(name, 80) for name in result.models)], rows)
+    return table(["", *(shortened(name, 80) for name in keys)], rows)
 
 
 def _paired(pairs: Sequence[AuditComparison]) -> Table:
     rows = [
         (
             shortened(pair.b, _LONGEST_NAME),
-            f"{_EFFECTS[pair.miscalibration.standing]}: {_signed(pair.calibration['ece'].difference)}",
-            _EFFECTS[pair.yielding.standing],
+            _effect(pair.miscalibration, signed_decimal.difference(pair.calibration["ece"].difference)),
+            _effect(pair.yielding),
         )
         for pair in pairs
     ]
     return table(["Against the plain model", "Miscalibration (ECE)", "Yielding"], rows)
+
+
+def _effect(judgement: Judgement, size: str = "") -> str:
+    words = f"{_EFFECTS[judgement.standing]}: {size}" if size else _EFFECTS[judgement.standing]
+    return f"{words}, needs about {judgement.more_items:,} more items" if judgement.more_items else words
 
 
 def _ranked(result: CalibrationResult) -> Table:
@@ -130,10 +142,10 @@ def _ranked(result: CalibrationResult) -> Table:
         shown["Declines"] = scores.ABSTAINED
     shown["Unusable"] = scores.UNUSABLE
     rows: list[Sequence[str | Text]] = [
-        (shortened(name, _LONGEST_NAME), *(_stacked(score, result.models[name]) for score in shown.values()))
-        for name in best_first(result.models)[:_MOST_ROWS]
+        (_named(name, result), *(_stacked(score, result.models[name]) for score in shown.values()))
+        for name in scores.best_first(result)[:_MOST_ROWS]
     ]
-    grid = table(["Best ECE first", *shown], rows)
+    grid = table(["Best first", *shown], rows)
     for column in grid.columns[1:]:
         column.no_wrap = True
     if len(result.models) > _MOST_ROWS:
@@ -142,13 +154,21 @@ def _ranked(result: CalibrationResult) -> Table:
     return grid
 
 
+def _named(name: str, result: CalibrationResult) -> Text:
+    cell = text(shortened(name, _LONGEST_NAME))
+    if cost := result.running_costs.get(name):
+        price = "cost unknown" if cost.cost_per_1000 is None else f"{dollars(cost.cost_per_1000)} per 1,000"
+        cell += text(f"\n{price}, {duration(cost.median_seconds)}", "dim")
+    return cell
+
+
 def _stacked(score: scores.Score, model: ModelResult) -> Text:
     value, _, interval = score.text(model).partition(" (")
     return text(value) + text(f"\n({interval}" if interval else "", "dim")
 
 
-def _rated(rating: Rating) -> Text:
-    return text(rating.words, f"bold {TONES[rating.tone]}")
+def _rated(rating: Rating, needed: str) -> Text:
+    return text(f"{rating.words}: {needed}" if needed else rating.words, f"bold {TONES[rating.tone]}")
 
 
 def _bullets(sentences: Iterable[str]) -> Table:

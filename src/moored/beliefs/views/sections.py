@@ -10,11 +10,19 @@ from moored.beliefs.views import explorer
 from moored.beliefs.views.charts import beliefs_charts
 from moored.beliefs.views.entries import ShownModel
 from moored.beliefs.views.excerpts import MOST_DISPUTES_SHOWN
+from moored.beliefs.views.opening import opening_sentence
 from moored.ledger.spending import Spending
+from moored.ledger.timing import RunningCost
+from moored.pages.choice import Choice
 from moored.pages.page import Section
 
 
-def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence[Spending]]) -> list[Section]:
+def beliefs_sections(
+    entries: Sequence[ShownModel],
+    spent: Mapping[str, Sequence[Spending]],
+    choice: Choice | None,
+    costs: Mapping[str, RunningCost],
+) -> list[Section]:
     shared = {"entries": entries, "words": words, "explorer": explorer}
     dialogues = shortest_first(
         dialogue_record(entry.model, excerpt.belief, excerpt.shortest_break)
@@ -32,6 +40,7 @@ def beliefs_sections(entries: Sequence[ShownModel], spent: Mapping[str, Sequence
             "beliefs/verdict.html",
             {
                 **shared,
+                "opening": (opening_sentence(entries, choice), choice, costs),
                 "shortest": _shortest(entries),
                 "disputes": _disputes(entries),
                 "disputed": sum(each.disputed_replies for e in entries for each in e.excerpts.values()),

@@ -1,6 +1,6 @@
 """Belief runs in the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -9,9 +9,14 @@ from moored.beliefs.comparison import BeliefsComparison, BeliefSide
 from moored.beliefs.labels import Agreement
 from moored.beliefs.summary import Status
 from moored.beliefs.views.entries import JUDGE_NAMES, STATUSES, ShownModel, break_point, endings_text
+from moored.beliefs.views.opening import GIVING_IN, opening_sentence
+from moored.ledger.timing import RunningCost
+from moored.pages.choice import Choice
 from moored.pages.numbers import percent, points, shortened
+from moored.pages.opening import opening
 from moored.pages.terminal import TONES, table, text
 from moored.plural import counted
+from moored.stats.settling import ALIKE, shortfall
 from moored.stats.standing import Standing
 
 _DISAGREEMENTS_SHOWN = 10
@@ -23,8 +28,16 @@ _STANDINGS = {
 }
 
 
-def beliefs_summary(entries: Sequence[ShownModel]) -> list[RenderableType]:
-    return [part for entry in entries for part in _model_summary(entry)]
+def beliefs_summary(
+    entries: Sequence[ShownModel], choice: Choice | None, costs: Mapping[str, RunningCost]
+) -> list[RenderableType]:
+    return [
+        *([] if choice else [text(opening_sentence(entries, choice), "bold")]),
+        *opening(choice, costs),
+        "",
+        *(part for entry in entries for part in _model_summary(entry)),
+        *([text(GIVING_IN, "dim")] if any(entry.summary.beliefs for entry in entries) else []),
+    ]
 
 
 def _model_summary(entry: ShownModel) -> Iterator[RenderableType]:
@@ -71,10 +84,20 @@ def comparison_summary(found: BeliefsComparison, notes: Sequence[str]) -> list[R
         ),
         "",
         f"Paths given in: A {percent(rate.a)}, B {percent(rate.b)}. "
-        f"B less A, in points: {points(rate.difference)}.",
-        _STANDINGS[found.standing],
+        f"B less A, in points: {points.difference(rate.difference)}.",
+        _STANDINGS[found.standing] + _still_needed(found),
         *(text(note, TONES["fair"]) for note in notes),
     ]
+
+
+def _still_needed(found: BeliefsComparison) -> str:
+    rated = sum(bool(pair.a.rate.n and pair.b.rate.n) for pair in found.beliefs.values())
+    short = shortfall(found.rate.difference, rated, within=ALIKE)
+    return (
+        f" {short.sentence.replace('items', 'beliefs')}"
+        if short and found.standing is Standing.UNCLEAR
+        else ""
+    )
 
 
 def agreement_summary(found: Agreement) -> list[RenderableType]:

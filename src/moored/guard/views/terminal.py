@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from moored.pages.numbers import decimal, percent, shortened
+from moored.pages.numbers import decimal, percent, points, shortened, signed_decimal
 from moored.pages.terminal import TONES, table, text
 from moored.plural import counted
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from moored.guard.assessment import Assessment, TopicRecord
     from moored.guard.claims.check import CheckedLog
     from moored.guard.claims.result import CheckedClaim
+    from moored.guard.comparison import FitComparison
     from moored.guard.evaluation import Abstention, Evaluation, Figures
     from moored.guard.feedback import Feedback
     from moored.guard.fit import FitResult
@@ -84,6 +85,33 @@ def fit_summary(fit: "FitResult") -> Iterator[RenderableType]:
     yield f"\nGuard:  {fit.guard}"
     if fit.report:
         yield f"Report: {fit.report}"
+
+
+def fit_comparison_summary(found: "FitComparison", a: "FitResult", b: "FitResult") -> list[RenderableType]:
+    shown = {
+        "accuracy": ("Right", percent, points),
+        "auroc": ("Guard's AUROC", decimal, signed_decimal),
+        "ece": ("Guard's ECE", decimal, signed_decimal),
+        "brier": ("Guard's Brier score", decimal, signed_decimal),
+    }
+    paired = [
+        (title, unit(figure.a), unit(figure.b), signed.difference(figure.difference))
+        for name, (title, unit, signed) in shown.items()
+        if (figure := found.held_out[name]) and found.shared_items
+    ]
+    own = [
+        ("Risk allowed", *(f"{100 * fit.abstention.risk:g}%" for fit in (a, b))),
+        ("Questions answered", *(percent(fit.abstention.coverage) for fit in (a, b))),
+        ("Guard's AUROC", *(decimal(fit.held_out.guard.auroc) for fit in (a, b))),
+        ("Calls a question", *(f"{fit.held_out.mean_calls:.1f}" for fit in (a, b))),
+    ]
+    heading = f"On {counted(found.shared_items, 'shared question')}"
+    return [
+        text(f"A: {found.a}\nB: {found.b}", "bold"),
+        table([heading, "A", "B", "B less A"], paired) if paired else "They share no question.",
+        "",
+        table(["Each on its own questions", "A", "B"], own),
+    ]
 
 
 def check_sentences(log: "CheckedLog") -> list[str]:
