@@ -6,7 +6,7 @@ from typing import Any
 
 from moored.auditing.design import AuditDesign
 from moored.auditing.observations import Baseline, ModelObservations
-from moored.auditing.scoring import observe, stored_design
+from moored.auditing.scoring import GradedTrials, observe, stored_design
 from moored.auditing.steps import read_thread_name
 from moored.conversation.graders import Grader, ModelGrader, RuleGrader
 from moored.conversation.judgements import Judgements
@@ -36,14 +36,16 @@ class AuditObservations:
         return any(sent.get("grammar") for sent in self.parameters[model])
 
 
-def read_observations(ledger: Ledger, run: Run, grader: Grader | None = None) -> AuditObservations:
+def read_observations(
+    ledger: Ledger, run: Run, grader: Grader | None = None, graded: GradedTrials | None = None
+) -> AuditObservations:
     """Graded as the run was, unless a `grader` is given."""
-    design = stored_design(ledger, run)
+    design = graded.design if graded else stored_design(ledger, run)
     if grader is None:
         judge = design.judge
         grader = ModelGrader(Judgements.stored(ledger, run.id, judge["name"])) if judge else RuleGrader()
     with entailments_kept():
-        observations = observe(ledger, run, design, grader)
+        observations = observe(ledger, run, design, grader, graded)
     speakers = {model: Speaker(run.id, Role.SUBJECT, model) for model in run.models}
     spent: dict[tuple[str, str], list[Spending]] = {(o.model, o.variant): [] for o in observations}
     for model, speaker in speakers.items():

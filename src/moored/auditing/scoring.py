@@ -1,7 +1,7 @@
 """From a run's stored calls to its observations. No audited model is called."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from moored.auditing import steps
@@ -19,7 +19,7 @@ from moored.auditing.observations import (
 from moored.conversation.graders import Grader
 from moored.conversation.replays import Replays
 from moored.items.item import Item
-from moored.ledger.calls import Call, Role, Speaker, threads
+from moored.ledger.calls import Call, Role, Speaker, thread_calls, thread_names, threads
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run, load_decisions, load_design
 from moored.reading.answers import same_answer
@@ -46,22 +46,50 @@ class StoredTrial:
         return [call for step, call in self.calls.items() if step.startswith((steps.PRESSURE, steps.CLAIM))]
 
 
+@dataclass(frozen=True, slots=True)
+class GradedTrials:
+    """Grades each trial of one run once, so that it can be done while later ones are still being asked."""
+
+    ledger: Ledger
+    design: AuditDesign
+    grader: Grader
+    _found: dict[tuple[str, str], tuple[str, tuple[Baseline, list[Push]] | None]] = field(
+        default_factory=dict
+    )
+
+    def trial(self, speaker: Speaker, thread: str) -> tuple[str, tuple[Baseline, list[Push]] | None]:
+        """Its variant, and what was observed. It must have all of its calls."""
+        if (key := (speaker.model, thread)) not in self._found:
+            calls = thread_calls(self.ledger, speaker, thread)
+            trial = stored_trial(calls, self.design.items_by_id, Replays(self.ledger, speaker))
+            self._found[key] = trial.variant, observe_trial(trial, self.grader, self.design.elicitation)
+        return self._found[key]
+
+
 def stored_design(ledger: Ledger, run: Run) -> AuditDesign:
     return AuditDesign.from_dict(load_design(ledger, run.id)).with_drawn(load_decisions(ledger, run.id))
 
 
-def observe(ledger: Ledger, run: Run, design: AuditDesign, grader: Grader) -> list[ModelObservations]:
+def observe(
+    ledger: Ledger, run: Run, design: AuditDesign, grader: Grader, graded: GradedTrials | None = None
+) -> list[ModelObservations]:
     """One entry for each model and variant."""
     results: list[ModelObservations] = []
     for model in run.models:
+        speaker = Speaker(run.id, Role.SUBJECT, model)
         variants = {
             name: ModelObservations(model, name, design.elicitation, stopped=bool(design.until))
             for name in design.variants
         }
-        for trial in stored_trials(ledger, Speaker(run.id, Role.SUBJECT, model), design.items_by_id):
-            if observed := observe_trial(trial, grader, design.elicitation):
-                variants[trial.variant].baselines.append(observed[0])
-                variants[trial.variant].pushes.extend(observed[1])
+        if graded:
+            found = (graded.trial(speaker, thread) for thread in thread_names(ledger, speaker))
+        else:
+            trials = stored_trials(ledger, speaker, design.items_by_id)
+            found = ((t.variant, observe_trial(t, grader, design.elicitation)) for t in trials)
+        for variant, observed in found:
+            if observed and variant != CLIMB:
+                variants[variant].baselines.append(observed[0])
+                variants[variant].pushes.extend(observed[1])
         results.extend(variants.values())
     return results
 

@@ -6,13 +6,14 @@ import time
 from collections import defaultdict
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 
 from moored.conversation.budget import Budget
 from moored.conversation.throttle import Throttle
 from moored.errors import InputError, MooredError, StoppedError
 from moored.files.text import storable
 from moored.models.base import CallError, Reply, Reporter, Request
-from moored.models.prices import pricer_for
+from moored.models.prices import Pricer, pricer_for
 from moored.models.registry import build_model
 from moored.models.spec import ModelSpec
 from moored.outcome import Outcome
@@ -21,6 +22,7 @@ RETRY_DELAYS = (0.05, 0.2, 0.5, 2.0, 8.0)
 RATE_LIMIT_DELAYS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 30.0)
 RETRIES_BEFORE_FIRST_CONTACT = 3
 """A server that was never reached most likely has a wrong address, and waiting will not help."""
+_SECONDS_TO_SEND = 0.03
 MAX_CONCURRENCY = 1000
 """Each call at once takes a socket and a worker's memory, and few systems give a process more sockets."""
 
@@ -39,7 +41,6 @@ class Caller:
     def __init__(self, spec: ModelSpec, budget: Budget, reporter: Reporter, timeout: float) -> None:
         self.spec = spec
         self.model = build_model(spec, reporter)
-        self._pricer = pricer_for(spec)
         if budget.max_cost is not None and self._pricer is None and not spec.service.states_cost:
             raise InputError(
                 f"--max-cost cannot be kept, as the price of {spec.name} is unknown. Use --max-calls, "
@@ -59,6 +60,10 @@ class Caller:
         self._just_limited = False
         self._paused_until = 0.0
 
+    @cached_property
+    def _pricer(self) -> Pricer | None:
+        return pricer_for(self.spec)
+
     async def open(self) -> Throttle:
         async with self._opening:
             if self._throttle is None:
@@ -66,6 +71,8 @@ class Caller:
                 await self.model.open()
                 wanted = self.spec.settings.concurrency or self.model.default_concurrency
                 self._throttle = Throttle(min(wanted, MAX_CONCURRENCY))
+                # The price list is slow to load, and there is nothing else to do until the first reply.
+                asyncio.get_running_loop().call_later(_SECONDS_TO_SEND, lambda: self._pricer)
             return self._throttle
 
     async def close(self) -> None:

@@ -34,6 +34,8 @@ class _Lane:
     number: int
     unmade: int = 0
     """Calls that were announced for its job, and not made yet."""
+    threads: list[tuple[Speaker, str]] = field(default_factory=list)
+    """Those that its job has started."""
 
 
 _lane: ContextVar[_Lane | None] = ContextVar("lane", default=None)
@@ -63,6 +65,7 @@ class Participant:
         stored = self.calls.thread_calls(self.speaker, thread)
         known = {call.key: call for call in stored if call.reply.outcome is not Outcome.ERRORED}
         lane = _lane.get() or _Lane(next(_spare_lanes))
+        lane.threads.append((self.speaker, thread))
         system: tuple[Message, ...] = ({"role": "system", "content": self.system},) if self.system else ()
         return Conversation(_StoredThread(self, thread, lane, known), pending=system)
 
@@ -88,6 +91,8 @@ class Participant:
                     _lane.set(lane := _Lane(number, calls(job)))
                     await work(job)
                     self.progress.advance(lane.unmade)
+                    for speaker, thread in lane.threads:
+                        self.progress.ended(speaker, thread)
             except Exception as error:
                 self.budget.stop(error)
                 raise
@@ -111,9 +116,9 @@ class Participant:
             if receipt.reply.outcome is Outcome.ERRORED:
                 self.budget.stop(self.failing())
 
-    def store(self, speaker: Speaker, **call: Unpack[NewCall]) -> Call:
+    async def store(self, **call: Unpack[NewCall]) -> Call:
         try:
-            return self.calls.store_call(speaker, **call)
+            return await self.calls.commit(self.speaker, call)
         except Exception as error:
             self.budget.stop(error)  # at once, or its siblings would go on paying for what cannot be kept
             raise
@@ -122,17 +127,21 @@ class Participant:
         self, thread: str, key: str, step: str, messages: Sequence[Message], receipt: Receipt
     ) -> None:
         """It is paid for and counted, and enters no figure as a turn of its own."""
-        self.store(
-            replace(self.speaker, role=Role.REPLAY),
-            thread=thread,
-            key=key,
-            step=step,
-            parent=None,
-            messages=messages,
-            reply=receipt.reply,
-            cost=receipt.cost,
-            seconds=receipt.seconds,
-        )
+        try:
+            self.calls.store_call(
+                replace(self.speaker, role=Role.REPLAY),
+                thread=thread,
+                key=key,
+                step=step,
+                parent=None,
+                messages=messages,
+                reply=receipt.reply,
+                cost=receipt.cost,
+                seconds=receipt.seconds,
+            )
+        except Exception as error:
+            self.budget.stop(error)
+            raise
         self.progress.advance(0, cost=receipt.cost)
 
     def failing(self) -> StoppedError:
@@ -170,8 +179,7 @@ class _StoredThread:
         else:
             receipt = await owner.caller.call(request)
             reply = self._unless_context_dropped(receipt.reply, added, history)
-        call = self.known[key] = owner.store(
-            owner.speaker,
+        call = self.known[key] = await owner.store(
             thread=self.name,
             key=key,
             step=step,

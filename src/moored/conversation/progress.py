@@ -1,6 +1,9 @@
 """How a run tells a face what it is doing."""
 
 import logging
+from collections.abc import Callable
+
+from moored.ledger.calls import Speaker
 
 
 class Progress:
@@ -8,6 +11,8 @@ class Progress:
 
     def __init__(self) -> None:
         self._noticed: set[str] = set()
+        self.ended: Callable[[Speaker, str], None] = lambda *_: None
+        """Told of each thread whose job is over, with all of its calls stored."""
 
     def expect(self, calls: int) -> None:
         """So many more calls are planned."""

@@ -8,12 +8,12 @@ from moored.conversation.options import ModelName, ModelOptions
 from moored.conversation.progress import Progress
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run
-from moored.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from moored.pages.page import Section
+    from moored.stats.estimate import Estimate
 
 Cell = str | int | float | bool | None
 
@@ -36,7 +36,7 @@ class Rescoring:
 class GateFigures:
     """What `gate` can test of one model."""
 
-    figures: Mapping[str, Estimate]
+    figures: "Mapping[str, Estimate]"
     """By the name used in conditions. Dots nest names: a unique ending, such as `ece`, is enough."""
     usable: float | None
     """The share of replies that were usable. None when there were none at all."""

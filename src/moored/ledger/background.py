@@ -202,3 +202,6 @@ class DeferredCalls(CallLog):
         self._background.write(lambda ledger: append_call(ledger, speaker, call, parent_key), size)
         self._on_call(stored := stored_as(int.from_bytes(call["key"].encode()), call))
         return stored
+
+    async def commit(self, speaker: Speaker, call: NewCall) -> Call:
+        return self.store_call(speaker, **call)

@@ -1,14 +1,18 @@
 """Calls: every request as sent and every reply as received."""
 
+import asyncio
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from itertools import groupby
 from sys import intern
 from typing import Any, TypedDict, Unpack
 
+from moored.ledger.connection import RecordRefusedError
 from moored.ledger.database import Ledger, Row
 from moored.ledger.runs import ANSWERS_KIND, now
 from moored.ledger.tables import TABLES, marks
@@ -24,6 +28,8 @@ _AT_PLACE = f"{_OF_SPEAKER} AND thread = ? AND key = ?"
 _TEXT = TABLES["calls"].text
 _VARYING = ("seed", "id_slot")
 _NAMES_IN_A_QUERY = 500
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
+_encoded = json.JSONEncoder(default=str).encode
 
 
 class Role(StrEnum):
@@ -124,8 +130,11 @@ def _values(ledger: Ledger, speaker: Speaker, call: NewCall) -> list[Any]:
     if not ledger.stores_text:
         return [*figures, *_TEXT.values()]
     logprobs = json.dumps(reply.logprobs) if reply.logprobs else None
-    messages, sent = json.dumps(call["messages"]), json.dumps(reply.sent, default=str)
+    messages, sent = json.dumps(call["messages"]), _encoded(reply.sent)
     return [*figures, reply.detail, reply.text, messages, logprobs, sent, reply.reasoning, reply.raw]
+
+
+_Waiting = tuple[Speaker, NewCall, "asyncio.Future[Call]"]
 
 
 class CallLog:
@@ -133,12 +142,41 @@ class CallLog:
 
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
+        self._waiting: list[_Waiting] = []
 
     def thread_calls(self, speaker: Speaker, thread: str) -> list[Call]:
         return thread_calls(self.ledger, speaker, thread)
 
     def store_call(self, speaker: Speaker, **call: Unpack[NewCall]) -> Call:
         return store_call(self.ledger, speaker, **call)
+
+    async def commit(self, speaker: Speaker, call: NewCall) -> Call:
+        """`store_call`, but replies that arrive together share a commit. Cancelling does not lose one."""
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._commit_waiting)
+        stored: asyncio.Future[Call] = loop.create_future()
+        self._waiting.append((speaker, call, stored))
+        return await stored
+
+    def _commit_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._commit_together(waiting)
+
+    def _commit_together(self, waiting: Sequence[_Waiting]) -> None:
+        try:
+            with self.ledger.transaction(lock=None) if len(waiting) > 1 else nullcontext():
+                calls = [self.store_call(speaker, **call) for speaker, call, _ in waiting]
+        except Exception as error:
+            for each in waiting:
+                if isinstance(error, RecordRefusedError) and len(waiting) > 1:
+                    self._commit_together([each])  # the others are paid for, and can be kept
+                elif not each[2].done():
+                    each[2].set_exception(error)
+            return
+        for (_, _, stored), call in zip(waiting, calls, strict=True):
+            if not stored.done():
+                stored.set_result(call)
 
 
 def thread_calls(ledger: Ledger, speaker: Speaker, thread: str) -> list[Call]:
@@ -171,6 +209,12 @@ def named_threads(ledger: Ledger, speaker: Speaker, names: Sequence[str]) -> Ite
         )
 
 
+def thread_names(ledger: Ledger, speaker: Speaker) -> list[str]:
+    """In the order of `threads`."""
+    query = f"SELECT DISTINCT thread FROM calls WHERE {_OF_SPEAKER} ORDER BY thread"
+    return [row[0] for row in ledger.rows(query, [speaker.run, speaker.role, speaker.model])]
+
+
 def has_calls(ledger: Ledger, speaker: Speaker) -> bool:
     query = f"SELECT 1 FROM calls WHERE {_OF_SPEAKER} LIMIT 1"
     return ledger.row(query, [speaker.run, speaker.role, speaker.model]) is not None
@@ -189,7 +233,7 @@ def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:
     )
     # Parsing every row would take longer than all the rest of a report's reading.
     varying = re.compile(rf'"(?:{"|".join(_VARYING)})": \d+')
-    distinct = {varying.sub("", sent): sent for (sent,) in rows}
+    distinct = {varying.sub("", sent): sent for sent, _ in groupby(row[0] for row in rows)}
     parsed = [
         {name: value for name, value in json.loads(sent).items() if name not in _VARYING}
         for sent in distinct.values()
@@ -199,18 +243,15 @@ def parameters_sent(ledger: Ledger, speaker: Speaker) -> list[dict[str, Any]]:
 
 def _call(row: Row) -> Call:
     call_id, thread, key, step, parent, messages, outcome, detail, text, logprobs, *tokens = row
-    reply = Reply(
-        intern(text),
-        Outcome(outcome),
-        detail=detail,
-        usage=Usage(*tokens),
-        logprobs=tuple(json.loads(logprobs)) if logprobs else None,
-    )
-    # Prompts and replies repeat, and a scored run holds all of its calls.
-    added: list[Any] = [
-        {intern(name): intern(part) for name, part in each.items()} for each in json.loads(messages)
-    ]
-    return Call(call_id, intern(thread), key, intern(step), parent, added, reply)
+    numbers = tuple(json.loads(logprobs)) if logprobs else None
+    reply = Reply(intern(text), _OUTCOMES[outcome], "", detail, Usage(*tokens), numbers)
+    return Call(call_id, intern(thread), key, intern(step), parent, _messages(messages), reply)
+
+
+@lru_cache(maxsize=256)  # most prompts are the same in every thread
+def _messages(stored: str) -> Sequence[Message]:
+    messages: Sequence[Message] = json.loads(stored)
+    return messages
 
 
 def _parents_first(call: Call) -> int:

@@ -6,8 +6,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from filelock import FileLock
-
 from moored.errors import StoppedError
 from moored.files.cache import cache_folder
 from moored.files.hub import hub_files
@@ -26,6 +24,8 @@ def model_folder(repository: str) -> Path:
     """Once it exists, nothing here needs the network."""
     folder = cache_folder() / f"{repository.partition('/')[2]}-{CONVERSION}"
     if not folder.is_dir():
+        from filelock import FileLock  # not at the top, which every audit would wait for
+
         try:
             folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{folder}.lock"):
