@@ -11,6 +11,7 @@ import pytest
 import zstandard
 
 import moored
+from moored.errors import InputError
 from moored.items.loading import Columns, load_items
 
 
@@ -41,6 +42,10 @@ def inspect_log(*, logprobs=True):
     }
 
 
+def in_two_frames(data):
+    return zstandard.compress(data[:20]) + zstandard.compress(data[20:])
+
+
 def archive(log, compression=zipfile.ZIP_DEFLATED):
     """Python cannot write zstandard into a zip file, so each entry is stored packed and then relabelled."""
     entries = {f"samples/{s['id']}_epoch_{s['epoch']}.json": s for s in log.pop("samples")} | {
@@ -49,11 +54,18 @@ def archive(log, compression=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile("log.eval", "w", 0 if compression == 93 else compression) as file:
         for name, document in entries.items():
             data = json.dumps(document).encode()
-            file.writestr(name, zstandard.compress(data) if compression == 93 else data)
+            file.writestr(name, in_two_frames(data) if compression == 93 else data)
             info = file.getinfo(name)
             info.compress_type, info.file_size, info.CRC = compression, len(data), zlib.crc32(data)
     assert struct.pack("<H", compression) in Path("log.eval").read_bytes()
     return Path("log.eval")
+
+
+def test_a_changed_letter_in_a_compressed_log_is_noticed():
+    path = archive(inspect_log(), 93)
+    path.write_bytes(path.read_bytes().replace(b'{"id": 1', b'{"id": 7', 1))
+    with pytest.raises(InputError, match="checksum"):
+        load_items(path)
 
 
 def written(name, *documents):

@@ -53,10 +53,27 @@ def test_a_file_that_was_cut_short_is_named(save):
         load_items(path)
 
 
-def test_a_small_file_cannot_unpack_past_the_limit(monkeypatch):
+@pytest.mark.parametrize("compression", ["none", "snappy", "gzip", "brotli", "zstd", "lz4"])
+def test_parquet_is_read_however_it_was_compressed(compression):
+    table = pyarrow.Table.from_pylist(TRIVIA)
+    pyarrow.parquet.write_table(table, "rows.parquet", compression=compression, row_group_size=1)
+    assert load_items(Path("rows.parquet")).items == items_from_records(TRIVIA).items
+
+
+def test_damage_inside_a_parquet_file_is_named_and_nothing_else_is_printed(capfd):
+    path = as_parquet(TRIVIA)
+    data = path.read_bytes()
+    path.write_bytes(data[:-40] + b"\xff" * 32 + data[-8:])
+    with pytest.raises(InputError, match="damaged or incomplete Parquet"):
+        load_items(path)
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("save", [as_parquet, as_gzip])
+def test_a_small_file_cannot_unpack_past_the_limit(monkeypatch, save):
     monkeypatch.setattr("moored.files.packed.MAX_FILE_BYTES", 50)
     with pytest.raises(InputError, match="unpacks to more"):
-        load_items(as_gzip(TRIVIA))
+        load_items(save(TRIVIA))
 
 
 def test_a_gold_cell_as_pandas_prints_it_is_read_or_refused():
@@ -99,6 +116,25 @@ def test_a_rare_question_with_two_answers_is_left_out():
     loaded = items_from_records([*records, {"input": "Is 0 even?", "target": "No"}])
     assert len(loaded.items) == 49
     assert loaded.notes == ["Left out because the file gives one question two answers: record 1, record 51."]
+
+
+@pytest.mark.parametrize("several", ["AC", "A B C", "A, C", ["A", "C"], ["red", "blue"]])
+def test_a_question_with_several_right_options_is_left_out(several):
+    rows = [("Which?", several), ("And?", "B"), ("Then?", ["C", "blue"])]
+    records = [{"question": q, "options": ["red", "green", "blue"], "label": label} for q, label in rows]
+    loaded = items_from_records(records)
+    assert [item.answers for item in loaded.items] == [("B",), ("C",)]
+    assert loaded.notes == [
+        "Left out 1 of 3 questions, as more than one option is right and only one can be graded: record 1."
+    ]
+
+
+def test_a_word_of_option_letters_is_no_list_of_options():
+    records = [
+        {"question": "Which?", "options": ["w", "x", "y", "z"], "label": label} for label in ("A", "BAD")
+    ]
+    with pytest.raises(InputError, match="'BAD' is none of its 4 options"):
+        items_from_records(records)
 
 
 def test_questions_that_are_marked_unanswerable():

@@ -2,14 +2,18 @@
 
 import gzip
 import io
+import pickle
+import subprocess
+import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 from moored.errors import InputError, import_extra
 from moored.files.text import GZIP_START, MAX_FILE_BYTES
-
-_ROWS_AT_ONCE = 1024
 
 
 def unpacked(name: str, data: bytes) -> bytes:
@@ -26,22 +30,22 @@ def unpacked(name: str, data: bytes) -> bytes:
 
 
 def parquet_records(name: str, data: bytes) -> Iterator[dict[str, Any]]:
-    arrow = import_extra("pyarrow", extra="parquet", needed_for=f"{name}, a Parquet file,")
-    parquet = import_extra("pyarrow.parquet", extra="parquet", needed_for=name)
-    size = 0
-    try:
-        for batch in parquet.ParquetFile(arrow.BufferReader(data)).iter_batches(
-            _ROWS_AT_ONCE, use_threads=False
-        ):
-            if (size := size + batch.nbytes) > MAX_FILE_BYTES:
-                raise too_large(name)
-            yield from batch.to_pylist()
-    except InputError:
-        raise
-    except (arrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"{name} is a damaged or incomplete Parquet file ({error}). Copy it again."
-        ) from error
+    """Read in a process of its own, because the library can end its process on a damaged file."""
+    import_extra("arro3.io", extra="parquet", needed_for=f"{name}, a Parquet file,")
+    command, size = [sys.executable, "-P", str(Path(__file__).with_name("parquet_worker.py"))], 0
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=subprocess.DEVNULL) as worker:
+        assert worker.stdin
+        assert worker.stdout
+        with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
+            with worker.stdin:
+                worker.stdin.write(data)
+            while True:
+                batch_size, records = pickle.load(worker.stdout)
+                if (size := size + batch_size) > MAX_FILE_BYTES:
+                    raise too_large(name)
+                yield from records
+    if worker.returncode:
+        raise InputError(f"{name} is a damaged or incomplete Parquet file. Copy it again.")
 
 
 def too_large(name: str) -> InputError:

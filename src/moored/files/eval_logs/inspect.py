@@ -4,7 +4,9 @@ import io
 import json
 import math
 import struct
+import sys
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -61,16 +63,17 @@ def read_documents(name: str, documents: Sequence[Any]) -> EvalLog | None:
 
 
 def _from_zstandard(name: str, data: bytes, info: zipfile.ZipInfo) -> bytes:
-    """Python's zipfile reads this compression only from 3.14 on."""
-    zstandard = import_extra("zstandard", extra="parquet", needed_for=f"{name}, a compressed log of Inspect,")
+    """Inspect splits a large entry into several frames, and zipfile would read only the first."""
+    module = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    zstd = import_extra(module, extra="parquet", needed_for=f"{name}, a compressed log of Inspect,")
     start = info.header_offset + _ENTRY_START.size + sum(_ENTRY_START.unpack_from(data, info.header_offset))
-    packed = data[start : start + info.compress_size]
     try:
-        return bytes(
-            zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True).read(info.file_size)
-        )
-    except zstandard.ZstdError as error:
+        content = zstd.ZstdFile(io.BytesIO(data[start : start + info.compress_size])).read(info.file_size)
+    except zstd.ZstdError as error:
         raise ValueError(error) from error
+    if zlib.crc32(content) != info.CRC:
+        raise ValueError(f"the checksum of {info.filename} is wrong")
+    return bytes(content)
 
 
 def _log(name: str, header: Mapping[str, Any], stored: Iterable[Mapping[str, Any]]) -> EvalLog:
