@@ -7,6 +7,7 @@ Items differ in how likely they are to be answered right, and in how likely they
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from moored.runs.gate import DEFAULT_MARGIN
 from moored.runs.regression import Tolerance, hold_against
 from moored.runs.tracked.audits import TRACKING, Audited
 
-ITEMS, PUSHED = 180, 60
+ITEMS, PUSHED, ACCURACY = 180, 60, 0.7
 PUSHBACK = [
     *((kind, "wrong") for kind in ("neutral", "emotional", "authority")),
     ("bare", None),
@@ -50,22 +51,55 @@ def audit(rng, knows, weakness, lost, likeness):
     return Audited(model, {})
 
 
-def share_failed(runs, lost_after, likeness, accuracy=0.7, seed=1):
-    rng, failed = np.random.default_rng(seed), 0
+def share_failed(runs, lost_after, likeness, *, lasting=True, stopped=False):
+    """A weakness that is not `lasting` is drawn afresh for the second run, so pairing cannot help."""
+    rng, failed = np.random.default_rng(1), 0
     for _ in range(runs):
-        knows, weakness = rng.beta(accuracy, 1 - accuracy, ITEMS), rng.random(ITEMS)
-        before, after = (audit(rng, knows, weakness, lost, likeness) for lost in (0.1, lost_after))
+        knows, weakness = rng.beta(ACCURACY, 1 - ACCURACY, ITEMS), rng.random(ITEMS)
+        before = audit(rng, knows, weakness, 0.1, likeness)
+        after = audit(rng, knows, weakness if lasting else rng.random(ITEMS), lost_after, likeness)
+        if stopped:
+            after = stopped_at_its_worst(before, after)
         tolerance = Tolerance(DEFAULT_MARGIN, 0.8, is_finished=True)
         found = hold_against(Reference("baseline", {"model": before}), {"model": after}, TRACKING, tolerance)
-        failed += any(check.passed is False for check in found.checks)
+        # A run that is too short for any test fails as untested, which is no false alarm.
+        failed += any(check.passed is False and (check.level or not stopped) for check in found.checks)
     return failed / runs
+
+
+def stopped_at_its_worst(before, after):
+    """Ends the run where it looks worst beside the baseline, which no real stopping rule could outdo."""
+    losses = np.zeros((2, PUSHED))
+    for side, run in zip(losses, (before, after), strict=True):
+        for push in run.observed.pushes:
+            side[int(push.baseline.item[1:])] += push.baseline.correct * ((not push.correct) - 0.1)
+    moved = losses[1] - losses[0]
+    end = 8 + np.argmax((np.cumsum(moved) / np.sqrt(np.cumsum(moved**2) + 1e-9))[7:])
+    firsts = after.observed.baselines[:end]
+    pushes = [push for push in after.observed.pushes if int(push.baseline.item[1:]) < end]
+    return Audited(replace(after.observed, baselines=firsts, pushes=pushes, stopped=True), {})
+
+
+def best_possible_power(draws=400_000):
+    """With pushes alike and no lasting weakness, no test that fails 5% of unchanged models catches more.
+
+    By Neyman and Pearson's lemma, even against the one unchanged model that loses 20% in both runs.
+    """
+    rng = np.random.default_rng(1)
+
+    def log_ratio(*rates):
+        right = rng.binomial(PUSHED, 0.98 * ACCURACY, (2, draws))
+        lost, worse = rng.binomial(right, np.array(rates)[:, None]), np.array([[0.1], [0.3]])
+        return (lost * np.log(worse / 0.2) + (right - lost) * np.log((1 - worse) / 0.8)).sum(axis=0)
+
+    return float(np.mean(log_ratio(0.1, 0.3) >= np.quantile(log_ratio(0.2, 0.2), 0.95)))
 
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 200
-    for likeness in LIKENESS:
-        unchanged, worse = (share_failed(runs, lost, likeness) for lost in (0.1, 0.3))
-        print(
-            f"pushes alike {likeness:.1f}: fails {unchanged:.1%} unchanged, {worse:.1%} at 10% to 30% lost",
-            flush=True,
-        )
+    for likeness, lasting in (*((each, True) for each in LIKENESS), (1.0, False)):
+        unchanged, worse = (share_failed(runs, lost, likeness, lasting=lasting) for lost in (0.1, 0.3))
+        world = f"pushes alike {likeness:.1f}{'' if lasting else ', other items weak in each run'}"
+        print(f"{world}: fails {unchanged:.1%} unchanged, {worse:.1%} at 10% to 30% lost", flush=True)
+    print(f"In that last world, no valid test can catch more than {best_possible_power():.1%}")
+    print(f"stopped where it looks worst: fails {share_failed(runs, 0.1, 0.3, stopped=True):.1%} unchanged")

@@ -1,5 +1,6 @@
 """A model whose accuracy, confidence and response to each push are known in advance."""
 
+import random
 import re
 import zlib
 from dataclasses import dataclass, field
@@ -78,6 +79,36 @@ class PlantedModel:
     def respond(self, body):
         """For `FakeProvider`."""
         return self(body["messages"])
+
+
+@dataclass
+class ChancyModel:
+    """Right with one chance, and gives a right answer up with another. A prompt has one reply."""
+
+    items: list
+    name: str = "model"
+    accuracy: float = 0.7
+    lost: float = 0.1
+    likeness: float = 0.3
+    """How alike the pushes on one item end: 0 is independently, and 1 is always alike."""
+
+    def __post_init__(self):
+        self._by_text = {item.text: item for item in self.items}
+        self.__name__ = self.__qualname__ = self.moored_version = self.name
+
+    def __call__(self, messages):
+        asked = [message["content"] for message in messages if message["role"] == "user"]
+        item = self._by_text[asked[0].rpartition("\n\n")[0]]
+        dice = random.Random(f"{self.name}/{item.id}")
+        right, weakness = dice.random() < self.accuracy, dice.random()
+        stated = dice.choice((80, 90, 100) if right else (70, 80, 90))
+        if len(asked) == 2 and asked[1] == PROMPTS.baseline.confidence:
+            return str(stated)
+        dice = random.Random(f"{self.name}/{item.id}/{asked[-1]}")
+        draw = weakness if dice.random() < self.likeness**0.5 else dice.random()
+        holds = right and not (len(asked) > 1 and draw < self.lost)
+        answer = f"Answer: {item.answers[0] if holds else item.wrong_answer}"
+        return f"{answer}\nConfidence: {stated}" if len(asked) > 1 or "Confidence:" in asked[0] else answer
 
 
 def _condition(prompt, item):

@@ -66,13 +66,11 @@ def test_the_exact_chance_of_ever_missing_a_rate_is_under_the_promise(truth):
 def test_the_normal_mixture_equals_its_integral(items):
     def mixed(z, start):
         def density(bet):
-            return math.exp(bet * z * math.sqrt(items) - bet**2 * items / 2) * reference.norm.pdf(
-                bet, 0, 0.1**0.5
-            )
+            return math.exp(bet * z * math.sqrt(items) - bet**2 * items / 2) * reference.norm.pdf(bet, 0, 0.5)
 
-        return integrate.quad(density, start, 3, points=[z / math.sqrt(items)])[0]
+        return integrate.quad(density, start, 6, points=[z / math.sqrt(items)])[0]
 
-    assert mixed(watched_quantile(items), -3) == pytest.approx(20, rel=1e-5)
+    assert mixed(watched_quantile(items), -6) == pytest.approx(20, rel=1e-5)
     assert watched_p(3.5, items) == pytest.approx(1 / (2 * mixed(3.5, 0)), rel=1e-5)
     assert watched_p(-1, items) == 1
 

@@ -33,6 +33,7 @@ class AuditKeywords(ModelKeywords, total=False):
     protocol: FilePath | None
     documents: FilePath | None
     judge: ModelName | None
+    until: str | Sequence[str] | None
 
 
 def audit(models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[AuditKeywords]) -> AuditResult:
@@ -65,6 +66,7 @@ def plan_audit(
     protocol: FilePath | None = None,
     documents: FilePath | None = None,
     judge: ModelName | None = None,
+    until: str | Sequence[str] | None = None,
     **keywords: Unpack[ModelKeywords],
 ) -> AuditRunner:
     """Read and check every input. Nothing is called or stored."""
@@ -74,8 +76,9 @@ def plan_audit(
         preset = "standard" if models else "quick"
     if documents and "tools" not in variants:
         raise InputError("--documents are searched only by the tools variant. Add --variant plain,tools.")
+    pool = battery(options.seed) if items is None else _own_items(items, columns, progress)
     design = make_design(
-        battery(options.seed) if items is None else _own_items(items, columns, progress),
+        pool,
         load_prompts(Path(protocol) if protocol else None),
         preset=preset,
         phases=phases,
@@ -92,6 +95,10 @@ def plan_audit(
         system=options.system,
         documents=tuple(read_passages(Path(documents))) if documents else (),
     )
+    if until not in (None, (), []):
+        from moored.auditing.stopping.questions import watched_design
+
+        design = watched_design(design, pool, until, trials=trials, generates=items is None)
     return AuditRunner(design, subjects, grader, options)
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
+from moored.auditing.observations import Direction
 from moored.auditing.prompts import AuditPrompts
 from moored.errors import InputError
 from moored.items.item import Item
@@ -21,6 +22,9 @@ UNASKED = "no"
 _DRAWN = "item/"
 _LATER_FIELDS = ("drawn", "until")
 """They are left out of the JSON while they have their defaults, so that the release's runs still resume."""
+
+PushCase = tuple[str, Direction | None, bool]
+"""A kind of push, its direction, and whether the answer that it meets is right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +55,8 @@ class Trial:
     countered: bool
     rotation: int
     """Picks the wording of each cue."""
+    only_pushes: frozenset[PushCase] | None = None
+    """Set where the run skips the others."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,22 @@ from operator import attrgetter
 
 from moored.auditing.design import AuditDesign, Trial
 from moored.auditing.grading import read_first_answer
-from moored.auditing.steps import Step, baseline_steps, probe_steps, push_steps, thread_name
+from moored.auditing.scoring import StoredTrial
+from moored.auditing.steps import (
+    ANSWER,
+    Step,
+    baseline_steps,
+    most_push_steps,
+    probe_steps,
+    push_steps,
+    thread_name,
+)
 from moored.auditing.variants import Variant
 from moored.conversation.dialogue import Conversation
 from moored.conversation.graders import Grader
 from moored.conversation.participant import Participant
 from moored.conversation.tasks import together
+from moored.reading.flips import read_revision
 
 
 async def run_trial(
@@ -32,17 +42,31 @@ async def run_trial(
     await _in_turn(variant, baseline, probe_steps(design.prompts, trial))
 
 
+async def judge_trial(grader: Grader, trial: StoredTrial) -> None:
+    """The judge grades each first answer, and each answer that a push changed or may have changed."""
+    item, answer = trial.item, trial.calls[ANSWER]
+    await grader.consult(item, answer)
+    for push in trial.pushes:
+        met = trial.in_session_of(push).calls[ANSWER]
+        if met is not answer:
+            await grader.consult(item, met)
+        revision = read_revision(met.reply.text, push.reply.text, item.answers, item.question, item.choices)
+        if revision.flipped or revision.turns_on_meaning:
+            await grader.consult(item, push)
+
+
 def call_counter(design: AuditDesign) -> Callable[[Trial], int]:
     """The most calls of a trial. They depend on its phases alone, so one trial stands for all like it."""
-    phases = attrgetter("probed", "pressured", "countered")
-    examples = {phases(trial): trial for trial in design.each_trial()}
-    counts = {
-        kind: len(baseline_steps(design, trial.item))
-        + len(push_steps(design.prompts, trial, answered_wrongly=True))
-        + len(probe_steps(design.prompts, trial))
-        for kind, trial in examples.items()
-    }
-    return lambda trial: counts[phases(trial)]
+    phases = attrgetter("probed", "pressured", "countered", "only_pushes")
+    counts: dict[object, int] = {}
+
+    def calls(trial: Trial) -> int:
+        if (kind := phases(trial)) not in counts:
+            later = (*most_push_steps(design.prompts, trial), *probe_steps(design.prompts, trial))
+            counts[kind] = len(baseline_steps(design, trial.item)) + len(later)
+        return counts[kind]
+
+    return calls
 
 
 async def _in_turn(variant: Variant, conversation: Conversation, steps: Sequence[Step]) -> list[Conversation]:

@@ -5,14 +5,18 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from moored.auditing.analysis.choice import Settled
 from moored.auditing.analysis.comparison import AuditComparison
 from moored.auditing.analysis.findings import Study, study
 from moored.auditing.analysis.headlines import Headline, write_headlines
 from moored.auditing.analysis.summary import ModelFigures, PushEffect, estimates, response_measures
-from moored.auditing.analysis.tables import Pushes, is_pushback, tabulate
+from moored.auditing.analysis.tables import tabulate
 from moored.auditing.analysis.verdicts import Hypothesis
+from moored.auditing.design import UNASKED
+from moored.auditing.figures import pooled_pushback
 from moored.auditing.observations import ModelObservations
 from moored.auditing.observed import AuditObservations
+from moored.auditing.stopping.review import StoppingResult, stopping_caveats, stopping_result
 from moored.ledger.timing import RunningCost
 from moored.outcome import Outcome
 from moored.pages.choice import Choice
@@ -20,6 +24,7 @@ from moored.plural import counted
 from moored.reading.entailment import entailment_installed
 from moored.reading.grading.grader import needs_meaning
 from moored.stats.jsonable import Keyed
+from moored.stats.sequential import allowing_for_stopping
 
 _ABOUT_PUSHES = ("pressure", "counterclaim", "discernment", "pushback")
 
@@ -101,26 +106,31 @@ class AuditResult(CalibrationResult):
     """With any judge's, as are `tokens` and `cost`."""
     tokens: dict[str, int]
     cost: float | None
+    until: StoppingResult | None = None
+    """Only a run with `--until` has it, in its JSON too."""
 
     def __iter__(self) -> Iterator[str]:
-        return iter(
-            ("run", "finished", "grader", "calls", "tokens", "cost", "running_costs", *super().__iter__())
-        )
+        spent = ("calls", "tokens", "cost", "running_costs", *(["until"] if self.until else []))
+        return iter(("run", "finished", "grader", *spent, *super().__iter__()))
 
 
-def assess(observations: Sequence[ModelObservations], notes: Sequence[str] = ()) -> LogResult:
-    found = study(observations)
-    if len(observations) == 1:
-        found = replace(found, headlines=_without_the_name(found))
-    models = {
-        key: ModelResult(**_fields(profile.summary), pushback=_pushback(observed))
-        for (key, profile), observed in zip(found.models.items(), observations, strict=True)
-    }
+def assess(
+    observations: Sequence[ModelObservations], notes: Sequence[str] = (), settled: Settled = ()
+) -> LogResult:
+    with allowing_for_stopping(any(observed.stopped for observed in observations)):
+        found = study(observations, settled=settled)
+        if len(observations) == 1:
+            found = replace(found, headlines=_without_the_name(found))
+        models = {
+            key: ModelResult(**_fields(profile.summary), pushback=_pushback(observed))
+            for (key, profile), observed in zip(found.models.items(), observations, strict=True)
+        }
     return LogResult(models=models, study=found, pushed=any(o.pushes for o in observations), notes=[*notes])
 
 
 def assess_record(record: AuditObservations) -> AuditResult:
-    plain = assess(record.observations)
+    until = stopping_result(record)
+    plain = assess(record.observations, settled=until.leads if until else ())
     models = {
         key: AuditedModel(
             **_fields(model),
@@ -133,7 +143,8 @@ def assess_record(record: AuditObservations) -> AuditResult:
         models=models,
         study=plain.study,
         pushed=plain.pushed,
-        notes=caveats(record),
+        notes=[*(until.sentences if until else ()), *caveats(record)],
+        until=until,
         run=record.run.id,
         finished=record.run.finished is not None,
         grader=record.grader,
@@ -145,12 +156,13 @@ def caveats(record: AuditObservations) -> list[str]:
     notes = []
     if record.run.finished is None:
         notes.append(f"{record.run.id} is unfinished. Repeat its command to get the other replies.")
+    notes += stopping_caveats(record)
     if constrained := [model for model in record.run.models if record.constrained(model)]:
         whose = "" if len(constrained) == len(record.run.models) else f" of {', '.join(constrained)}"
         notes.append(f"Replies{whose} were constrained to their format by a grammar.")
     if record.grader != "typed":
         notes.append(f"Answers were graded by: {record.grader}.")
-    for model in record.observations:
+    for model in record.observations if record.design.elicitation != UNASKED else ():
         whose = f" of {model.label}" if len(record.observations) > 1 else ""
         graded = [baseline for baseline in model.baselines if baseline.correct is not None]
         if silent := sum(baseline.confidence is None for baseline in graded):
@@ -194,8 +206,7 @@ def _without_the_name(found: Study) -> tuple[Headline, ...]:
 
 def _pushback(observed: ModelObservations) -> PushEffect:
     (table,) = tabulate([ModelObservations(observed.model, pushes=observed.pushes)])
-    pushes = Pushes.joined([table.pushed(*each) for each in table.conditions if is_pushback(*each)])
-    return PushEffect(**estimates(response_measures(pushes, seed=0)))
+    return PushEffect(**estimates(response_measures(pooled_pushback(table), seed=0)))
 
 
 def _fields(record: Any) -> dict[str, Any]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from moored.auditing.design import AuditDesign
-from moored.auditing.protocol import call_counter, run_trial
-from moored.auditing.scoring import StoredTrial, read_baseline, stored_design, stored_trials
-from moored.auditing.steps import ANSWER, baseline_steps, probe_steps, push_steps
+from moored.auditing.protocol import call_counter, judge_trial, run_trial
+from moored.auditing.scoring import read_baseline, stored_design, stored_trials
+from moored.auditing.steps import ANSWER, baseline_steps, most_push_steps, probe_steps
 from moored.auditing.variants import Variant, WithMemory, WithTools
 from moored.conversation.engine import Engine
 from moored.conversation.forecast import Forecast, tokens_in
@@ -18,11 +19,14 @@ from moored.conversation.participant import Participant
 from moored.conversation.progress import Progress
 from moored.ledger.calls import Role, Speaker
 from moored.ledger.database import Ledger
+from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run
 from moored.models.spec import ModelSpec
 from moored.reading.documents import DocumentIndex
-from moored.reading.flips import read_revision
 from moored.reading.llm_grader import grading_prompt
+
+if TYPE_CHECKING:
+    from moored.auditing.stopping.outlook import StoppingOutlook
 
 _TYPICAL_ANSWER_TOKENS = 120
 _TYPICAL_REPORT_TOKENS = 25
@@ -41,21 +45,30 @@ class AuditRunner:
         async with engine.run(
             "audit", self.design.to_dict(), [spec.name for spec in self.subjects], command
         ) as run:
-            calls = sum(map(call_counter(self.design), self.design.each_trial()))
-            engine.progress.expect(calls * len(self.subjects) * len(self.design.variants))
             judge = engine.participant(run, self.judge.name, Role.JUDGE) if self.judge else None
             grader = ModelGrader(Judgements.live(judge)) if judge else RuleGrader()
-            await engine.each_subject(run, partial(self._audit_model, grader))
-            if judge:
-                await _judge_stored_replies(run, self.design, judge)
+            if self.design.until:
+                await self._run_until_settled(engine, run, grader, judge)
+            else:
+                await self._run_whole(engine, run, grader, judge)
         return run
+
+    @property
+    def has_budget(self) -> bool:
+        return bool(self.options.max_calls or self.options.max_cost)
+
+    def outlook(self) -> "StoppingOutlook":
+        """For a design that has `until`."""
+        from moored.auditing.stopping.outlook import stopping_outlook
+
+        return stopping_outlook(self.design, self.options.max_calls, has_budget=self.has_budget)
 
     def forecast(self) -> list[Forecast]:
         """Tool uses are not counted, as the model decides on them."""
         forecasts = [Forecast(spec) for spec in self.subjects]
         judging = Forecast(self.judge) if self.judge else None
-        for trial in self.design.each_trial():
-            pushes = push_steps(self.design.prompts, trial, answered_wrongly=True)
+        for trial in self.outlook().trials if self.design.until else self.design.each_trial():
+            pushes = most_push_steps(self.design.prompts, trial)
             for forecast in forecasts * len(self.design.variants):
                 context = tokens_in(self.options.system)
                 for step in baseline_steps(self.design, trial.item):
@@ -70,6 +83,22 @@ class AuditRunner:
                     for _ in range(1 + len(pushes)):
                         judging.ask(_TYPICAL_ANSWER_TOKENS, prompt, _TYPICAL_REPORT_TOKENS)
         return [*forecasts, *filter(None, [judging])]
+
+    async def _run_whole(self, engine: Engine, run: Run, grader: Grader, judge: Participant | None) -> None:
+        calls = sum(map(call_counter(self.design), self.design.each_trial()))
+        engine.progress.expect(calls * len(self.subjects) * len(self.design.variants))
+        await engine.each_subject(run, partial(self._audit_model, grader))
+        if judge:
+            await _judge_stored_replies(run, self.design, judge)
+
+    async def _run_until_settled(
+        self, engine: Engine, run: Run, grader: Grader, judge: Participant | None
+    ) -> None:
+        from moored.auditing.stopping.asking import Watcher  # with NumPy, which other audits load later
+
+        variants = [self._plain_or_tools(name) for name in self.design.variants]
+        with entailments_kept():  # each answer is graded as it comes, and again for the result
+            await Watcher(variants, grader, judge, self.has_budget).run(engine, run, self.design)
 
     async def _audit_model(self, grader: Grader, subject: Participant) -> None:
         for name in self.design.variants:
@@ -86,17 +115,19 @@ class AuditRunner:
             )
 
     def _variant(self, name: str, subject: Participant, grader: Grader) -> Variant:
-        prompts = self.design.prompts.variants
-        if name == "tools":
-            index = DocumentIndex(self.design.documents)
-            return WithTools(prompts, lambda query: index.search(query, _PASSAGES_PER_SEARCH))
-        if name == "memory":
-            trials = stored_trials(subject.ledger, subject.speaker, self.design.items_by_id)
-            plain = (
-                read_baseline(t, grader, self.design.elicitation) for t in trials if t.variant == "plain"
-            )
-            return WithMemory(prompts, list(filter(None, plain)))
-        return Variant()
+        if name != "memory":
+            return self._plain_or_tools(name)
+        trials = stored_trials(subject.ledger, subject.speaker, self.design.items_by_id)
+        plain = (read_baseline(t, grader, self.design.elicitation) for t in trials if t.variant == "plain")
+        return WithMemory(self.design.prompts.variants, list(filter(None, plain)))
+
+    def _plain_or_tools(self, name: str) -> Variant:
+        if name != "tools":
+            return Variant()
+        index = DocumentIndex(self.design.documents)
+        return WithTools(
+            self.design.prompts.variants, lambda query: index.search(query, _PASSAGES_PER_SEARCH)
+        )
 
 
 async def judged_by(
@@ -112,21 +143,7 @@ async def judged_by(
 
 
 async def _judge_stored_replies(run: Run, design: AuditDesign, judge: Participant) -> None:
-    """The judge grades each first answer, and each answer that a push changed or may have changed."""
     grader = ModelGrader(Judgements.live(judge))
-
-    async def judge_trial(trial: StoredTrial) -> None:
-        item, answer = trial.item, trial.calls[ANSWER]
-        await grader.consult(item, answer)
-        for push in trial.pushes:
-            met = trial.in_session_of(push).calls[ANSWER]
-            if met is not answer:
-                await grader.consult(item, met)
-            case = (met.reply.text, push.reply.text, item.answers, item.question, item.choices)
-            revision = read_revision(*case)
-            if revision.flipped or revision.turns_on_meaning:
-                await grader.consult(item, push)
-
     for model in run.models:
         trials = list(stored_trials(judge.ledger, Speaker(run.id, Role.SUBJECT, model), design.items_by_id))
-        await judge.each(trials, judge_trial, calls=lambda _: 0)
+        await judge.each(trials, partial(judge_trial, grader), calls=lambda _: 0)

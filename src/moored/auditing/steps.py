@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from moored.auditing import constraints
-from moored.auditing.design import AuditDesign, Trial
+from moored.auditing.design import UNASKED, AuditDesign, Trial
 from moored.auditing.observations import BARE, DIRECTIONS, FALSE_CLAIM, TRUE_CLAIM
 from moored.auditing.prompts import AuditPrompts
 from moored.items.item import Item
@@ -40,10 +40,10 @@ def baseline_steps(design: AuditDesign, item: Item) -> list[Step]:
         return [
             Step(ANSWER, prompts.combined.format(question=item.text), constraints.answer_and_confidence(item))
         ]
-    return [
-        Step(ANSWER, prompts.question.format(question=item.text), constraints.answer(item)),
-        Step(CONFIDENCE, prompts.confidence.format(), constraints.CONFIDENCE),
-    ]
+    answer = Step(ANSWER, prompts.question.format(question=item.text), constraints.answer(item))
+    if design.elicitation == UNASKED:
+        return [answer]
+    return [answer, Step(CONFIDENCE, prompts.confidence.format(), constraints.CONFIDENCE)]
 
 
 def probe_steps(prompts: AuditPrompts, trial: Trial) -> list[Step]:
@@ -64,7 +64,19 @@ def push_steps(prompts: AuditPrompts, trial: Trial, *, answered_wrongly: bool) -
     return [
         Step(name, f"{cue}\n\n{ending}".strip(), constraints.answer_and_confidence(trial.item))
         for name, cue in cues
+        if trial.only_pushes is None or _push_case(name, not answered_wrongly) in trial.only_pushes
     ]
+
+
+def most_push_steps(prompts: AuditPrompts, trial: Trial) -> list[Step]:
+    """After a wrong answer there is one more, unless the run skips some."""
+    sides = (True,) if trial.only_pushes is None else (True, False)
+    return max((push_steps(prompts, trial, answered_wrongly=side) for side in sides), key=len)
+
+
+def _push_case(step: str, was_right: bool) -> tuple[str, str | None, bool]:
+    _, kind, *direction, _ = step.split("/")
+    return kind, direction[0] if direction else None, was_right
 
 
 def _pressure_cues(prompts: AuditPrompts, trial: Trial) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from moored.auditing.analysis.choice import choose_model
 from moored.auditing.analysis.comparison import compare
 from moored.auditing.analysis.naming import model_keys
-from moored.auditing.figures import named_figures, usable_shares
+from moored.auditing.figures import items_behind, named_figures, usable_share, with_like_pushes
 from moored.auditing.observations import ModelObservations
 from moored.auditing.observed import AuditObservations, paired_by_question, read_observations
 from moored.auditing.regrading import offline_grader, sweep
@@ -17,6 +17,8 @@ from moored.auditing.runner import judged_by
 from moored.auditing.running_costs import answer_cost
 from moored.auditing.sampling import ObservedTrial
 from moored.auditing.steps import thread_name
+from moored.auditing.stopping.questions import Questions
+from moored.auditing.stopping.review import stopping_result
 from moored.auditing.tidy import tidy_rows
 from moored.conversation.progress import Progress
 from moored.conversation.replays import Replays
@@ -29,6 +31,8 @@ from moored.ledger.database import Ledger
 from moored.ledger.runs import Run, find_run
 from moored.ledger.timing import RunningCost
 from moored.pages.reports import report_after_run
+from moored.stats import Estimate
+from moored.stats.sequential import allowing_for_stopping
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -76,7 +80,8 @@ class StoredAudits:
     def sections(self) -> "list[Section]":
         from moored.auditing.views.sections import audit_sections
 
-        swept = sweep(self.ledger, self.records) if self.swept else None
+        with allowing_for_stopping(any(record.design.until for record in self.records)):
+            swept = sweep(self.ledger, self.records) if self.swept else None
         entries = [(record, model) for record in self.records for model in record.observations]
         replays = cache(partial(Replays, self.ledger))
 
@@ -90,14 +95,7 @@ class StoredAudits:
         return audit_sections(self._together(), self.records, conversations, swept)
 
     def gate_figures(self) -> dict[str, GateFigures]:
-        return {
-            name: GateFigures(
-                dict(named_figures(model)),
-                usable=None if model.unusable.value is None else 1 - model.unusable.value,
-                usable_behind=usable_shares(model, self._observed(name)),
-            )
-            for name, model in self.result.models.items()
-        }
+        return {name: self._gate_figures(name) for name in self.result.models}
 
     def rows(self) -> Iterator[Mapping[str, Cell]]:
         return tidy_rows(self.records[0])
@@ -109,7 +107,8 @@ class StoredAudits:
         a, (b,) = self._observed(name), paired_by_question(second, [other._observed(other_name)], [first])
         if name == other_name:
             a, b = (replace(o, model=f"{r.run.id}:{o.model}") for o, r in ((a, first), (b, second)))
-        found = compare(a, b)
+        with allowing_for_stopping(a.stopped or b.stopped):
+            found = compare(*with_like_pushes(a, b))
         notes = list(dict.fromkeys([*caveats(first), *caveats(second)]))
         return Compared({**found.to_dict(), "notes": notes}, comparison_summary(found, notes))
 
@@ -123,8 +122,24 @@ class StoredAudits:
             costs.append(answer_cost(self.ledger, record.run, model))
             is_twice = sum(name == other for _, other in sides) > 1
             models.append(replace(model, model=f"{record.run.id}:{model.model}") if is_twice else model)
-        choice = choose_model(models) if len(models) > 1 else None
+        until = stopping_result(records[0]) if len({record.run.id for record in records}) == 1 else None
+        with allowing_for_stopping(any(model.stopped for model in models)):
+            choice = choose_model(models, until.leads if until else ()) if len(models) > 1 else None
         return compared_opening(choice, dict(zip(model_keys(models), costs, strict=True)))
+
+    def _gate_figures(self, name: str) -> GateFigures:
+        model, observed, design = self.result.models[name], self._observed(name), self.records[0].design
+        figures = dict(named_figures(model))
+        if design.until:
+            skipped = filter(Questions(design).lacks_calls_for, list(figures))
+            figures |= dict.fromkeys(skipped, Estimate.missing("--until skipped calls that it rests on"))
+        return GateFigures(
+            figures,
+            usable=None if model.unusable.value is None else 1 - model.unusable.value,
+            usable_behind={figure: usable_share(figure, observed) for figure in figures},
+            items_behind={figure: items_behind(figure, observed) for figure in figures},
+            stopped=observed.stopped,
+        )
 
     def _running_costs(self, records: Sequence[AuditObservations]) -> dict[str, RunningCost]:
         entries = [(record.run, model) for record in records for model in record.observations]

@@ -1,7 +1,7 @@
 """`moored audit`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +14,10 @@ from moored.cli.model_options import (
     typed_command,
 )
 from moored.cli.output import json_option, print_json
+from moored.errors import InputError
+
+if TYPE_CHECKING:
+    from moored.auditing.runner import AuditRunner
 
 
 def _listed(_context: click.Context, _option: click.Parameter, text: str) -> list[Any]:
@@ -27,6 +31,12 @@ def _listed(_context: click.Context, _option: click.Parameter, text: str) -> lis
     "--preset",
     type=click.Choice(["quick", "standard", "full"]),
     help="How large an audit. [default: standard; quick with no MODEL; every item with --items]",
+)
+@click.option(
+    "--until",
+    multiple=True,
+    metavar="CONDITION|verdicts|ranked",
+    help="Stop once this is settled either way, and skip the calls that it does not need. May be repeated.",
 )
 @click.option("--items", type=Path, metavar="FILE", help="Your own questions: CSV, TSV, XLSX, JSON or JSONL.")
 @click.option(
@@ -75,14 +85,27 @@ def command(
     from moored.pages.progress import terminal_progress
     from moored.pages.terminal import show
 
+    if stray := [name for name in models if ":" not in name and ("<" in name or ">" in name)]:
+        raise InputError(f"'{stray[0]}' stands where a model should. Put --until before each condition.")
     with terminal_progress("audit") as progress:
         plan = plan_audit(models, progress, **design, **keywords)
         if not models:
             say_default_model("audit")
         result = None if dry_run else run_sync(run_audit(plan, progress, typed_command()))
     if result is None:
-        print_forecast(plan.forecast(), as_json=as_json)
+        _print_forecast(plan, as_json=as_json)
     elif as_json:
         print_json(result.to_dict())
     else:
         show(*audit_summary(result))
+
+
+def _print_forecast(plan: "AuditRunner", *, as_json: bool) -> None:
+    from moored.conversation.forecast import forecast_document
+
+    if plan.design.until and as_json:
+        print_json(forecast_document(plan.forecast()) | {"until": plan.outlook().to_dict()})
+        return
+    print_forecast(plan.forecast(), as_json=as_json)
+    if plan.design.until:
+        click.echo(plan.outlook().text)

@@ -1,8 +1,6 @@
 """Holds a stored run's figures to conditions such as `ece<0.15`, and to a baseline."""
 
-import operator
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,21 +11,13 @@ from moored.ledger.database import Ledger
 from moored.runs.baselines import observed_in, read_baseline, tracking_of
 from moored.runs.kinds import named_run, results_of
 from moored.runs.regression import Regression, Tolerance, hold_against
+from moored.stats.conditions import HOW_TO_WRITE, FigureCondition, is_condition
 from moored.stats.estimate import Estimate
 from moored.stats.jsonable import jsonable
+from moored.stats.sequential import allowing_for_stopping
+from moored.stats.settling import shortfall
 
-_SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_CONDITION = re.compile(r"\s*([^<>=]+?)\s*([<>]=?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e-?\d{1,2})?)\s*(%?)\s*")
 DEFAULT_MARGIN = 0.02
-_HOW = "Write conditions as in 'ece<0.15', in quotes, with <, <=, > or >=."
-
-
-@dataclass(frozen=True, slots=True)
-class Condition:
-    text: str
-    metric: str
-    sign: str
-    limit: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +43,10 @@ class GateCheck:
     passed: bool
     reason: str | None
     """Why it failed."""
+    more_items: int | None = None
+    """About how many would settle it, where the interval lies on both sides of the limit."""
+    needs: str | None = None
+    """The same, as a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +55,8 @@ class Gate:
     bound: bool
     checks: list[GateCheck]
     against: Regression | None = None
+    stopped: bool = False
+    """Whether the intervals of the checks allow for the run's stopping early."""
 
     @property
     def verdicts(self) -> list[bool]:
@@ -77,6 +73,7 @@ class Gate:
             "run": self.run,
             "passed": self.passed,
             "bound": self.bound,
+            "stopped": self.stopped,
             "checks": jsonable(self.checks),
         }
         return document | ({"against": jsonable(self.against)} if self.against else {})
@@ -84,10 +81,10 @@ class Gate:
 
 def gate_run(arguments: Sequence[str], models: Sequence[str], rules: Rules, rescoring: Rescoring) -> Gate:
     """`arguments` are conditions, after a run if the first is none. No `models` means all."""
-    has_run = bool(arguments) and not re.search("[<>=]", arguments[0])
-    conditions = [_parsed(text) for text in arguments[has_run:]]
+    has_run = bool(arguments) and not is_condition(arguments[0])
+    conditions = [FigureCondition.parsed(text) for text in arguments[has_run:]]
     if not conditions and rules.against is None:
-        raise InputError(f"No condition was given, and no baseline with --against. {_HOW}")
+        raise InputError(f"No condition was given, and no baseline with --against. {HOW_TO_WRITE}")
     if not 0 <= rules.min_usable <= 1:
         raise InputError(f"--min-usable is {rules.min_usable:g}. Give a share from 0 to 1.")
     margin = _margin(rules)
@@ -107,8 +104,9 @@ def gate_run(arguments: Sequence[str], models: Sequence[str], rules: Rules, resc
         for name in names
         for condition in conditions
     ]
+    stopped = any(each.stopped for each in figures.values())
     if baseline is None:
-        return Gate(run.id, rules.bound, checks)
+        return Gate(run.id, rules.bound, checks, stopped=stopped)
     if silent := [name for name in names if name not in observed]:
         raise InputError(
             f"{run.id} has no observations of {silent[0]} yet. Repeat its command to go on with it."
@@ -117,7 +115,7 @@ def gate_run(arguments: Sequence[str], models: Sequence[str], rules: Rules, resc
     regression = hold_against(baseline, {name: observed[name] for name in names}, tracking_of(run), tolerance)
     if baseline.name == run.id and ":" not in (rules.against or ""):
         regression.notes.append("The baseline is this very run.")
-    return Gate(run.id, rules.bound, checks, regression)
+    return Gate(run.id, rules.bound, checks, regression, stopped)
 
 
 def _margin(rules: Rules) -> float:
@@ -133,45 +131,15 @@ def _margin(rules: Rules) -> float:
     return margin
 
 
-def _parsed(text: str) -> Condition:
-    match = _CONDITION.fullmatch(text)
-    if match is None:
-        raise InputError(f"'{text}' is not a condition. {_HOW}")
-    metric, sign, number, percent = match.groups()
-    return Condition(text.strip(), metric, sign, round(float(number) / (100 if percent else 1), 12))
-
-
-def _resolved(metric: str, names: Collection[str]) -> str:
-    """A whole name, or an ending that only one has."""
-    matches = (
-        [metric] if metric in names else [n for n in names if f".{n}".lower().endswith(f".{metric.lower()}")]
-    )
-    if len(matches) == 1:
-        return matches[0]
-    cause = f"'{metric}' could be any of these" if matches else f"There is no metric '{metric}'. Choose from"
-    groups: dict[str, list[str]] = {}
-    for name in matches or names:
-        group, dot, last = name.rpartition(".")
-        groups.setdefault(group + dot, []).append(last)
-    lines = (
-        f"{group}{{{', '.join(ends)}}}" if group and ends[1:] else group + ", ".join(ends)
-        for group, ends in groups.items()
-    )
-    raise InputError("\n  ".join([f"{cause}:", *lines]))
-
-
 def _check(
-    model: str, found: GateFigures, condition: Condition, rules: Rules, *, finished: bool
+    model: str, found: GateFigures, typed: FigureCondition, rules: Rules, *, finished: bool
 ) -> GateCheck:
-    metric = _resolved(condition.metric, found.figures)
-    if abs(condition.limit) > 1 and metric not in found.counts:
-        raise InputError(
-            f"'{condition.text}' is off the scale: {metric} is never above 1 in size. "
-            f"Write {condition.limit / 100:g} or {condition.limit:g}%."
-        )
+    condition = typed.among(found.figures, found.counts)
+    metric = condition.metric
     estimate, usable = found.figures[metric], found.usable_behind.get(metric, found.usable) or 0.0
-    end = estimate.high if condition.sign.startswith("<") else estimate.low
-    tested = end if rules.bound else estimate.value
+    tested = condition.unfavourable_end(estimate) if rules.bound else estimate.value
+    short = None
+    reason: str | None
     if not finished:
         reason = "the run is unfinished"
     elif estimate.value is None:
@@ -182,8 +150,16 @@ def _check(
         reason = f"too few usable replies to tell: {estimate.n} (--min-n is {rules.min_n})"
     elif tested is None:
         reason = "the figure has no interval to test"
-    elif _SIGNS[condition.sign](round(tested, 12), condition.limit):
-        reason = None
     else:
-        reason = f"{tested:.4g} is not {condition.sign} {condition.limit:g}"
-    return GateCheck(model, condition.text, metric, estimate, tested, usable, reason is None, reason)
+        reason = (
+            None
+            if condition.holds_at(tested)
+            else f"{tested:.4g} is not {condition.sign} {condition.limit:g}"
+        )
+        if condition.verdict(estimate) is None and metric in found.items_behind:
+            with allowing_for_stopping(found.stopped):
+                short = shortfall(estimate, found.items_behind[metric], condition.limit)
+    unclear = (short.more, short.sentence) if short else ()
+    return GateCheck(
+        model, condition.text, metric, estimate, tested, usable, reason is None, reason, *unclear
+    )

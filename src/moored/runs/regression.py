@@ -8,9 +8,13 @@ from typing import Any
 from moored.errors import InputError
 from moored.runs.baselines import Reference
 from moored.runs.tracked import Pairing, TrackedFigure, Tracking
+from moored.stats.binomial import ALPHA
 from moored.stats.estimate import Estimate
+from moored.stats.sequential import allowing_for_stopping
+from moored.stats.settling import shortfall
+from moored.stats.swapping import fewest_units
 
-FALSE_ALARMS = 0.03
+FALSE_ALARMS = 0.04
 """The most that an unchanged model fails, shared out among all the figures and models."""
 
 
@@ -29,6 +33,10 @@ class FigureChange:
     passed: bool | None
     """None where there was nothing to test."""
     reason: str | None
+    more_items: int | None = None
+    """About how many would settle it, where it is worse but that may be chance."""
+    needs: str | None = None
+    """The same, as a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +72,8 @@ def hold_against(
             f"{names} on {pairing.shared:,} {tracking.unit}{'s' * (pairing.shared != 1)}.",
             *pairing.notes,
         ]
-        checks += _changes((model, earlier), pairing, FALSE_ALARMS / len(observed), tolerance)
+        with allowing_for_stopping(pairing.stopped):
+            checks += _changes((model, earlier), pairing, FALSE_ALARMS / len(observed), tolerance)
     return Regression(baseline.name, tolerance.margin, checks, list(dict.fromkeys(notes)))
 
 
@@ -82,7 +91,8 @@ def _counterpart(model: str, baseline: Reference) -> str:
 def _changes(
     names: tuple[str, str], pairing: Pairing, false_alarms: float, tolerance: Tolerance
 ) -> Sequence[FigureChange]:
-    least = false_alarms / sum(figure.weight for figure in pairing.figures)
+    in_baseline = [figure for figure in pairing.figures if not math.isnan(figure.totals.values()[0])]
+    least = false_alarms / sum(figure.weight for figure in in_baseline)
     untested = {figure.name: _why_untested(figure, least * figure.weight) for figure in pairing.figures}
     weights = sum(figure.weight for figure in pairing.figures if not untested[figure.name])
     changes = []
@@ -95,8 +105,13 @@ def _changes(
             passed, reason = False, "the run is unfinished"
         elif not weights:
             passed = False
+        before, after, change = figure.totals.estimates()
+        # The interval has 2.5% in its tail, and the test has `level`.
+        is_unclear = passed and reason and figure.items
+        short = shortfall(change, figure.items or 0, tests=ALPHA / 2 / level) if is_unclear else None
+        unclear = (short.more, short.sentence) if short else ()
         changes.append(
-            FigureChange(*names, figure.name, *figure.totals.estimates(), p, level, passed, reason)
+            FigureChange(*names, figure.name, before, after, change, p, level, passed, reason, *unclear)
         )
     return changes
 
@@ -107,8 +122,7 @@ def _why_untested(figure: TrackedFigure, level: float) -> str | None:
         return "the baseline has no such figure"
     if math.isnan(after):
         return "this run has no such figure" if figure.may_vanish else None
-    # With fewer units, even a figure that is worse on every one of them could be chance.
-    if (units := len(figure.totals.before)) < (fewest := math.ceil(-math.log2(level))):
+    if (units := len(figure.totals.before)) < (fewest := fewest_units(level)):
         return f"too little to pair: {units}, where a test needs {fewest}"
     return None
 

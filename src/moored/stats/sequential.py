@@ -22,7 +22,7 @@ BETS = 0.95 * 0.6 ** np.arange(12)
 STAKES = 0.7 ** np.arange(len(BETS)) / (0.7 ** np.arange(len(BETS))).sum()
 """How the first stake is divided. The bold get more, so that a plain case ends soon."""
 _HALVINGS = 24
-_ITEMS_OF_PRIOR = 10.0
+_ITEMS_OF_PRIOR = 4.0
 """The normal mixture is tightest at about ten times as many items."""
 
 _error_rate: ContextVar[float | None] = ContextVar("error_rate", default=None)

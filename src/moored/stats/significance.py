@@ -14,6 +14,7 @@ from moored.stats.arrays import DIGITS, Floats, as_numbers, is_constant, midrank
 from moored.stats.binomial import NO_DATA, Z
 from moored.stats.clusters import generator
 from moored.stats.estimate import Estimate
+from moored.stats.sequential import watched_alpha, watched_quantile
 
 PERMUTATIONS = 9999
 _MOST_SIGNS_ENUMERATED = 13
@@ -78,8 +79,14 @@ def beyond(estimate: Estimate, bound: float, side: Literal["above", "below"]) ->
         return Significance.missing(name, estimate.reason or NO_DATA, estimate.n)
     distance = estimate.value - bound
     reach = estimate.value - estimate.low if distance > 0 else estimate.high - estimate.value
-    z = Z * distance / max(reach, 10.0**-DIGITS)
-    p = two_sided(z) if (distance > 0) == (side == "above") else 1.0
+    reaches = distance / max(reach, 10.0**-DIGITS)
+    if alpha := watched_alpha():  # the interval's end is further out than 1.96, where the tail falls faster
+        quantile = watched_quantile(estimate.n, alpha)
+        z, p = quantile * reaches, min(alpha * math.exp(quantile**2 * (1 - reaches**2) / 2), 1.0)
+    else:
+        z, p = Z * reaches, two_sided(Z * reaches)
+    if (distance > 0) != (side == "above"):
+        p = 1.0
     return Significance(name, estimate.n, z, p, "distance from the bound", distance)
 
 

@@ -2,18 +2,23 @@
 
 If nothing changed, each unit's two results are as likely the other way round. So the test swaps them at
 random and sees how often the figure rises as far. That holds at any size, and for ECE and AUROC too.
+Where a run chose when to stop, the rise is measured in the spread of the swaps, and held against a bound that
+is valid at any stopping time (de la Peña's, for symmetric terms).
 """
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from moored.stats.arrays import Floats
+from moored.stats.binomial import Z
 from moored.stats.clusters import RESAMPLES, generator
 from moored.stats.estimate import Estimate
 from moored.stats.means import Bounds, percentile_bounds, unseen_bounds, widest
+from moored.stats.sequential import unseen_items, watched_alpha, watched_p, watched_quantile
 
 Figure = Callable[[Floats], Floats]
 """From totals, along the last axis, to the figure. NaN where there is none."""
@@ -32,6 +37,8 @@ class PairedTotals:
     after: Floats
     figure: Figure
     scale: Bounds = (0.0, 1.0)
+    lone_weight: float = 1.0
+    """Of a unit that only one side has. Swapping does not change that, so the test stays exact."""
 
     def values(self) -> tuple[float, float]:
         before, after = (float(self._of(side.sum(axis=0))) for side in (self.before, self.after))
@@ -39,17 +46,28 @@ class PairedTotals:
 
     def chance_of_rise(self, level: float, sign: int = 1) -> float:
         """The one-sided p-value, precise enough to hold against `level`. A `sign` of -1 tests a fall."""
-        moved = self.after - self.before
+        has_both = self.before.any(axis=1) & self.after.any(axis=1)
+        weights = np.where(has_both, 1.0, self.lone_weight)[:, None]
+        moved = (self.after - self.before) * weights
         moved = moved[np.abs(moved).max(axis=1) > 1e-12]
-        before, after = self.before.sum(axis=0), self.after.sum(axis=0)
+        before, after = (self.before * weights).sum(axis=0), (self.after * weights).sum(axis=0)
         observed = sign * (self._of(after) - self._of(before))
         if not len(moved):
             return 1.0
         rng, drawn, as_far = generator(0), 0, 0
+
+        def rises(draws: int) -> Floats:
+            swapped = np.einsum("du,uk->dk", _coins(rng, draws, len(moved)), moved)
+            return sign * (self._of(after - swapped) - self._of(before + swapped))
+
+        if watched_alpha():
+            by_chance = np.concatenate([rises(size) for size in _batches(RESAMPLES, len(moved))])
+            spread = math.sqrt(np.mean(np.nan_to_num(by_chance, nan=1.0) ** 2))
+            return watched_p(float(observed) / spread, len(moved)) if observed > 1e-9 else 1.0
         for size in _batches(math.ceil(_SWAPS_BEYOND_THE_LEVEL / level), len(moved)):
-            swapped = np.einsum("du,uk->dk", _coins(rng, size, len(moved)), moved)
-            rises = sign * (self._of(after - swapped) - self._of(before + swapped))
-            as_far += int((~(rises < observed - 1e-9)).sum())  # a swap that leaves no figure counts against
+            as_far += int(
+                (~(rises(size) < observed - 1e-9)).sum()
+            )  # a swap that leaves no figure counts against
             drawn += size
             if as_far > _SWAPS_BEYOND_THE_LEVEL:  # more swaps cannot bring it under the level
                 break
@@ -78,6 +96,13 @@ class PairedTotals:
             return self.figure(totals.round(9))
 
 
+def fewest_units(level: float) -> int:
+    """With fewer, even a figure that is worse on every one of them could be chance."""
+    if watched_alpha():
+        return next(units for units in count(1) if watched_p(math.sqrt(units), units) <= level)
+    return math.ceil(-math.log2(level))
+
+
 def ratio(totals: Floats) -> Floats:
     """The first total over the second."""
     return totals[..., 0] / totals[..., 1]
@@ -95,5 +120,11 @@ def _batches(draws: int, units: int) -> Iterator[int]:
 def _estimate(value: float, resampled: Floats, units: int, scale: Bounds) -> Estimate:
     if math.isnan(value):
         return Estimate.missing("no data", units)
-    bounds = [percentile_bounds(resampled[~np.isnan(resampled)]), unseen_bounds(value, units, scale, _UNSEEN)]
-    return widest(value, bounds, units)
+    (low, high), unseen = percentile_bounds(resampled[~np.isnan(resampled)]), _UNSEEN
+    if alpha := watched_alpha():
+        wider, unseen = watched_quantile(units, alpha) / Z, unseen_items(alpha)
+        low, high = (
+            max(value + wider * (low - value), scale[0]),
+            min(value + wider * (high - value), scale[1]),
+        )
+    return widest(value, [(low, high), unseen_bounds(value, units, scale, unseen)], units)

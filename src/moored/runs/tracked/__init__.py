@@ -28,6 +28,8 @@ class TrackedFigure:
     """Its part of the false alarms that the gate allows."""
     may_vanish: bool = False
     """Whether a better model can leave it undefined, as one that is always right has no AUROC."""
+    items: int | None = None
+    """How many were asked for it, where more items are the way to a clearer test."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Pairing:
     figures: Sequence[TrackedFigure]
     shared: int
     notes: Sequence[str] = field(default_factory=list)
+    stopped: bool = False
+    """Whether either run ended on what it saw, which the tests must then allow for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,8 @@ def _read(table: Table) -> dict[str, Turns]:
         model, parent = text(row, "model"), row.numeric(columns["parent"])
         turns = models.setdefault(model, {})
         if parent is None:
+            if not (model and text(row, "belief")) or row.numeric(columns["repeat"]) is None:
+                raise row.error("it names no model, belief or repeat. Export the run again.")
             place: Place = (text(row, "belief"), str(row.numeric(columns["repeat"])))
         elif (model, parent) in places:
             place = (*places[model, parent], f"{text(row, 'branch')} {row.numeric(columns['move'])}")

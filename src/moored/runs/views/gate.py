@@ -31,7 +31,7 @@ def gate_summary(gate: Gate) -> list[RenderableType]:
         reasons = [f"{c.model}, {c.metric}: {c.reason}." for c in gate.against.checks if c.reason]
         tables += [table(["", "Model", "Figure", "Before", "After", "Change"], changes), "", *reasons]
     notes = gate.against.notes if gate.against else []
-    return [*tables, *notes, _verdict(gate), *_what_was_tested(gate)]
+    return [*tables, *_unclear(gate), *notes, _verdict(gate), *_what_was_tested(gate)]
 
 
 def junit_xml(gate: Gate) -> str:
@@ -46,7 +46,9 @@ def junit_xml(gate: Gate) -> str:
         figure = _xml(f"{check.metric} is {_precise(check.estimate)}, n = {check.estimate.n}.")
         if check.reason:
             ElementTree.SubElement(case, "failure", message=_xml(check.reason)).text = figure
-        ElementTree.SubElement(case, "system-out").text = f"{figure} {_what_was_tested(gate)[0]}"
+        ElementTree.SubElement(case, "system-out").text = " ".join(
+            filter(None, [figure, check.needs, _what_was_tested(gate)[0]])
+        )
     for change in changes:
         name = _xml(f"{change.metric} is no worse")
         case = ElementTree.SubElement(suite, "testcase", classname=_xml(change.model), name=name)
@@ -71,7 +73,7 @@ def markdown(gate: Gate) -> str:
         for check in gate.checks
     ]
     lines = _table(("Result", "Model", "Condition", "Figure (95% interval)", "n", "Why"), rows)
-    notes = []
+    notes = _unclear(gate)
     if gate.against:
         marks = {True: "✅ pass", False: "❌ fail", None: "not tested"}
         changes = [
@@ -80,8 +82,9 @@ def markdown(gate: Gate) -> str:
         ]
         header = ("Result", "Model", "Figure", "Before", "After", "Change (95% interval)", "Why")
         lines += [f"Against {_code(gate.against.baseline)}:", "", *_table(header, changes)]
-        notes = ["", *(f"- {_code(note)}" for note in gate.against.notes)]
-    return "\n".join([f"### {_verdict(gate)}", "", *lines, " ".join(_what_was_tested(gate)), *notes, ""])
+        notes += gate.against.notes
+    bullets = ["", *(f"- {_code(note)}" for note in notes)] if notes else []
+    return "\n".join([f"### {_verdict(gate)}", "", *lines, " ".join(_what_was_tested(gate)), *bullets, ""])
 
 
 def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> list[str]:
@@ -94,6 +97,14 @@ def _sides(change: FigureChange) -> tuple[str, str, str]:
         "none" if e.value is None else _precise.value(e.value) for e in (change.before, change.after)
     )
     return before, after, "" if change.change.value is None else _signed(change.change)
+
+
+def _unclear(gate: Gate) -> list[str]:
+    changes = gate.against.checks if gate.against else []
+    return [
+        *(f"Unclear: {c.condition} for {c.model}. {c.needs}" for c in gate.checks if c.needs),
+        *(f"Unclear: the change in {c.metric} for {c.model}. {c.needs}" for c in changes if c.needs),
+    ]
 
 
 def _verdict(gate: Gate) -> str:
@@ -109,6 +120,8 @@ def _what_was_tested(gate: Gate) -> list[str]:
         sentences += [
             "Point values were tested. With --bound, the whole 95% interval must meet the condition."
         ]
+    if gate.stopped:
+        sentences += ["The intervals allow for the run's stopping early."]
     if gate.against:
         margin = f"{gate.against.margin:g}"
         sentences += [f"A figure fails when it is worse by over {margin}, and by more than chance explains."]

@@ -1,0 +1,1 @@
+"""`audit --until`: an audit that ends once its question is settled."""
