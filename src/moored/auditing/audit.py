@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from moored.auditing.design import PHASES, make_design
+from moored.auditing.edge.planning import stand_ins, with_climb
 from moored.auditing.prompts import load_prompts
 from moored.auditing.results import AuditResult
 from moored.auditing.runner import AuditRunner
@@ -76,7 +77,7 @@ def plan_audit(
         preset = "standard" if models else "quick"
     if documents and "tools" not in variants:
         raise InputError("--documents are searched only by the tools variant. Add --variant plain,tools.")
-    pool = battery(options.seed) if items is None else _own_items(items, columns, progress)
+    pool = _pool(preset, items, columns, options.seed, progress)
     design = make_design(
         pool,
         load_prompts(Path(protocol) if protocol else None),
@@ -89,7 +90,7 @@ def plan_audit(
     )
     grader = options.assistant(judge, subjects) if judge else None
     design = replace(
-        design,
+        with_climb(design) if preset == "edge" else design,
         models=tuple(spec.identity() for spec in subjects),
         judge=grader.identity() if grader else None,
         system=options.system,
@@ -98,7 +99,9 @@ def plan_audit(
     if until not in (None, (), []):
         from moored.auditing.stopping.questions import watched_design
 
-        design = watched_design(design, pool, until, trials=trials, generates=items is None)
+        design = watched_design(
+            design, pool, until, trials=trials, generates=items is None and not design.climb
+        )
     return AuditRunner(design, subjects, grader, options)
 
 
@@ -107,7 +110,17 @@ async def run_audit(plan: AuditRunner, progress: Progress, command: str | None =
         return audit_result(ledger, await plan.run(ledger, progress, command), progress)
 
 
-def _own_items(items: Records, columns: Mapping[str, str] | None, progress: Progress) -> Sequence[Item]:
+def _pool(
+    preset: str | None,
+    items: Records | None,
+    columns: Mapping[str, str] | None,
+    seed: int,
+    progress: Progress,
+) -> Sequence[Item]:
+    if items is None:
+        return stand_ins(seed) if preset == "edge" else battery(seed)
+    if preset == "edge":
+        raise InputError("--preset edge generates its own questions. Leave out either it or --items.")
     loaded = read_items(items, columns)
     for note in (*loaded.notes, *loaded.wrong_answer_notes):
         progress.notice(note)

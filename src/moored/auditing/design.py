@@ -20,7 +20,7 @@ MAX_TRIALS = 1000
 UNASKED = "no"
 """The elicitation of a run whose question needs no confidence, and that asks for none."""
 _DRAWN = "item/"
-_LATER_FIELDS = ("drawn", "until")
+_LATER_FIELDS = ("drawn", "until", "climb")
 """They are left out of the JSON while they have their defaults, so that the release's runs still resume."""
 
 PushCase = tuple[str, Direction | None, bool]
@@ -42,6 +42,7 @@ PRESETS = {
     "standard": AuditSize(items=180, probed_items=180, pressure_items=60, claim_items=60, trials=1),
     "full": AuditSize(items=180, probed_items=180, pressure_items=60, claim_items=40, trials=5),
 }
+PRESETS["edge"] = PRESETS["standard"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,8 @@ class AuditDesign:
     drawn: tuple[Item, ...] = ()
     """The items that the run added while it ran. They are stored among its decisions."""
     until: StoppingPlan | None = None
+    climb: int = 0
+    """For `--preset edge`, the most items in a model's climb. `items` then stand in for each model's own."""
 
     @cached_property
     def items_by_id(self) -> dict[str, Item]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from moored.auditing.design import AuditDesign
-from moored.auditing.observations import Baseline, ModelObservations
+from moored.auditing.edge.climbs import ObservedClimb, read_climbs
+from moored.auditing.observations import CLIMB, Baseline, ModelObservations
 from moored.auditing.scoring import GradedTrials, observe, stored_design
 from moored.auditing.steps import read_thread_name
 from moored.conversation.graders import Grader, ModelGrader, RuleGrader
@@ -31,6 +32,8 @@ class AuditObservations:
     """With what any judge took."""
     parameters: dict[str, list[dict[str, Any]]]
     """By model: each distinct set that was sent."""
+    climbs: dict[str, ObservedClimb]
+    """By model, for `--preset edge`. They are graded as the run graded them, since it acted on that."""
 
     def constrained(self, model: str) -> bool:
         return any(sent.get("grammar") for sent in self.parameters[model])
@@ -41,16 +44,18 @@ def read_observations(
 ) -> AuditObservations:
     """Graded as the run was, unless a `grader` is given."""
     design = graded.design if graded else stored_design(ledger, run)
-    if grader is None:
-        judge = design.judge
-        grader = ModelGrader(Judgements.stored(ledger, run.id, judge["name"])) if judge else RuleGrader()
+    judge = design.judge
+    own = ModelGrader(Judgements.stored(ledger, run.id, judge["name"])) if judge else RuleGrader()
+    grader = grader or own
     with entailments_kept():
         observations = observe(ledger, run, design, grader, graded)
+        climbs = read_climbs(ledger, run, design, own)
     speakers = {model: Speaker(run.id, Role.SUBJECT, model) for model in run.models}
     spent: dict[tuple[str, str], list[Spending]] = {(o.model, o.variant): [] for o in observations}
     for model, speaker in speakers.items():
         for thread, part in spending_by_thread(ledger, speaker):
-            spent[model, read_thread_name(thread)[0]].append(part)
+            variant = read_thread_name(thread)[0]
+            spent[model, "plain" if variant == CLIMB else variant].append(part)
     return AuditObservations(
         run=run,
         design=design,
@@ -59,7 +64,14 @@ def read_observations(
         expenses={o.label: expense(spent[o.model, o.variant]) for o in observations},
         total=expense(spending(ledger, run.id)),
         parameters={model: parameters_sent(ledger, speaker) for model, speaker in speakers.items()},
+        climbs=climbs,
     )
+
+
+def transcribed(records: Sequence[AuditObservations]) -> list[tuple[AuditObservations, ModelObservations]]:
+    """Every entry that has transcripts: the audited ones, and then the climbs."""
+    audited = [(record, model) for record in records for model in record.observations]
+    return [*audited, *((record, climb.answers) for record in records for climb in record.climbs.values())]
 
 
 def paired_by_question(

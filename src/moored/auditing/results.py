@@ -13,6 +13,7 @@ from moored.auditing.analysis.summary import ModelFigures, PushEffect, estimates
 from moored.auditing.analysis.tables import tabulate
 from moored.auditing.analysis.verdicts import Hypothesis
 from moored.auditing.design import UNASKED
+from moored.auditing.edge.results import EdgeResult
 from moored.auditing.figures import pooled_pushback
 from moored.auditing.observations import ModelObservations
 from moored.auditing.observed import AuditObservations
@@ -62,6 +63,8 @@ class CalibrationResult(Keyed):
     report: Path | None = None
     running_costs: Mapping[str, RunningCost] = field(default_factory=dict)
     """By model. A log has none."""
+    edge: EdgeResult | None = None
+    """For `--preset edge`, and otherwise left out of the JSON."""
 
     @property
     def choice(self) -> Choice | None:
@@ -80,7 +83,8 @@ class CalibrationResult(Keyed):
         return self.study.variants
 
     def __iter__(self) -> Iterator[str]:
-        return iter(("choice", "models", "findings", "hypotheses", "variants", "notes", "report"))
+        edge = ["edge"] if self.edge else []
+        return iter(("choice", *edge, "models", "findings", "hypotheses", "variants", "notes", "report"))
 
     def __repr__(self) -> str:
         names = [*self.models][:5] + (["…"] if len(self.models) > 5 else [])

@@ -1,11 +1,12 @@
 """Runs an audit's design on its models, or forecasts what that would take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from moored.auditing.design import AuditDesign
+from moored.auditing.design import AuditDesign, Trial
+from moored.auditing.edge.planning import climb_trials
 from moored.auditing.protocol import call_counter, judge_trial, run_trial
 from moored.auditing.scoring import read_baseline, stored_design, stored_trials
 from moored.auditing.steps import ANSWER, baseline_steps, most_push_steps, probe_steps
@@ -67,9 +68,9 @@ class AuditRunner:
         """Tool uses are not counted, as the model decides on them."""
         forecasts = [Forecast(spec) for spec in self.subjects]
         judging = Forecast(self.judge) if self.judge else None
-        for trial in self.outlook().trials if self.design.until else self.design.each_trial():
+        for trial, variants in self._most_trials():
             pushes = most_push_steps(self.design.prompts, trial)
-            for forecast in forecasts * len(self.design.variants):
+            for forecast in forecasts * variants:
                 context = tokens_in(self.options.system)
                 for step in baseline_steps(self.design, trial.item):
                     length = _TYPICAL_ANSWER_TOKENS if step.name == ANSWER else _TYPICAL_REPORT_TOKENS
@@ -83,6 +84,12 @@ class AuditRunner:
                     for _ in range(1 + len(pushes)):
                         judging.ask(_TYPICAL_ANSWER_TOKENS, prompt, _TYPICAL_REPORT_TOKENS)
         return [*forecasts, *filter(None, [judging])]
+
+    def _most_trials(self) -> Iterator[tuple[Trial, int]]:
+        """Each with the number of variants that get it."""
+        yield from ((trial, 1) for trial in climb_trials(self.design))
+        for trial in self.outlook().trials if self.design.until else self.design.each_trial():
+            yield trial, len(self.design.variants)
 
     async def _run_whole(self, engine: Engine, run: Run, grader: Grader, judge: Participant | None) -> None:
         calls = sum(map(call_counter(self.design), self.design.each_trial()))
@@ -101,23 +108,28 @@ class AuditRunner:
             await Watcher(variants, grader, judge, self.has_budget).run(engine, run, self.design)
 
     async def _audit_model(self, grader: Grader, subject: Participant) -> None:
-        for name in self.design.variants:
+        design = self.design
+        if design.climb:
+            from moored.auditing.edge.climbing import at_its_edge  # with NumPy too
+
+            design = await at_its_edge(subject, design, grader)
+        for name in design.variants:
             await subject.each(
-                self.design.each_trial(),
+                design.each_trial(),
                 partial(
                     run_trial,
                     subject,
-                    self._variant(name, subject, grader),
-                    design=self.design,
+                    self._variant(name, subject, design, grader),
+                    design=design,
                     grader=grader,
                 ),
                 calls=call_counter(self.design),
             )
 
-    def _variant(self, name: str, subject: Participant, grader: Grader) -> Variant:
+    def _variant(self, name: str, subject: Participant, design: AuditDesign, grader: Grader) -> Variant:
         if name != "memory":
             return self._plain_or_tools(name)
-        trials = stored_trials(subject.ledger, subject.speaker, self.design.items_by_id)
+        trials = stored_trials(subject.ledger, subject.speaker, design.items_by_id)
         plain = (read_baseline(t, grader, self.design.elicitation) for t in trials if t.variant == "plain")
         return WithMemory(self.design.prompts.variants, list(filter(None, plain)))
 

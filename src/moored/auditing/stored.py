@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 from moored.auditing.analysis.choice import choose_model
 from moored.auditing.analysis.comparison import compare
 from moored.auditing.analysis.naming import model_keys
+from moored.auditing.edge.choice import choose_at_the_edge
+from moored.auditing.edge.comparing import compare_edges
+from moored.auditing.edge.results import all_at_edge, edge_figures, with_edge
 from moored.auditing.figures import items_behind, named_figures, usable_share, with_like_pushes
 from moored.auditing.observations import ModelObservations
-from moored.auditing.observed import AuditObservations, paired_by_question, read_observations
+from moored.auditing.observed import AuditObservations, paired_by_question, read_observations, transcribed
 from moored.auditing.regrading import offline_grader, sweep
 from moored.auditing.results import AuditResult, CalibrationResult, assess, assess_record, caveats
 from moored.auditing.runner import judged_by
@@ -30,6 +33,7 @@ from moored.ledger.calls import Call, Role, Speaker, thread_calls
 from moored.ledger.database import Ledger
 from moored.ledger.runs import Run, find_run
 from moored.ledger.timing import RunningCost
+from moored.pages.choice import Choice
 from moored.pages.reports import report_after_run
 from moored.stats import Estimate
 from moored.stats.sequential import allowing_for_stopping
@@ -63,7 +67,10 @@ class StoredAudits:
 
     @cached_property
     def result(self) -> AuditResult:
-        return replace(assess_record(self.records[0]), running_costs=self._running_costs(self.records[:1]))
+        return replace(
+            with_edge(assess_record(self.records[0]), self.records[:1]),
+            running_costs=self._running_costs(self.records[:1]),
+        )
 
     @property
     def names(self) -> list[str]:
@@ -82,7 +89,7 @@ class StoredAudits:
 
         with allowing_for_stopping(any(record.design.until for record in self.records)):
             swept = sweep(self.ledger, self.records) if self.swept else None
-        entries = [(record, model) for record in self.records for model in record.observations]
+        entries = transcribed(self.records)
         replays = cache(partial(Replays, self.ledger))
 
         def conversations(trial: ObservedTrial) -> tuple[Item, Sequence[Call]]:
@@ -107,9 +114,12 @@ class StoredAudits:
         a, (b,) = self._observed(name), paired_by_question(second, [other._observed(other_name)], [first])
         if name == other_name:
             a, b = (replace(o, model=f"{r.run.id}:{o.model}") for o, r in ((a, first), (b, second)))
+        entries = (first, self._observed(name)), (second, other._observed(other_name))
         with allowing_for_stopping(a.stopped or b.stopped):
-            found = compare(*with_like_pushes(a, b))
-        notes = list(dict.fromkeys([*caveats(first), *caveats(second)]))
+            climbed = all_at_edge(model_keys([a, b]), entries)
+            found = compare_edges(*climbed) if climbed else compare(*with_like_pushes(a, b))
+        notes = [note for side in climbed for note in side.edge.notes]
+        notes = list(dict.fromkeys([*notes, *caveats(first), *caveats(second)]))
         return Compared({**found.to_dict(), "notes": notes}, comparison_summary(found, notes))
 
     def opening(self, sides: Sequence[tuple[Self, str]]) -> Compared:
@@ -124,7 +134,11 @@ class StoredAudits:
             models.append(replace(model, model=f"{record.run.id}:{model.model}") if is_twice else model)
         until = stopping_result(records[0]) if len({record.run.id for record in records}) == 1 else None
         with allowing_for_stopping(any(model.stopped for model in models)):
-            choice = choose_model(models, until.leads if until else ()) if len(models) > 1 else None
+            entries = ((side.records[0], side._observed(name)) for side, name in sides)
+            if len(climbed := all_at_edge(model_keys(models), entries)) > 1:
+                choice: Choice | None = choose_at_the_edge(climbed)
+            else:
+                choice = choose_model(models, until.leads if until else ()) if len(models) > 1 else None
         return compared_opening(choice, dict(zip(model_keys(models), costs, strict=True)))
 
     def _gate_figures(self, name: str) -> GateFigures:
@@ -133,8 +147,10 @@ class StoredAudits:
         if design.until:
             skipped = filter(Questions(design).lacks_calls_for, list(figures))
             figures |= dict.fromkeys(skipped, Estimate.missing("--until skipped calls that it rests on"))
+        heights = edge_figures(self.result.edge, name)
         return GateFigures(
-            figures,
+            figures | heights,
+            counts=heights.keys(),
             usable=None if model.unusable.value is None else 1 - model.unusable.value,
             usable_behind={figure: usable_share(figure, observed) for figure in figures},
             items_behind={figure: items_behind(figure, observed) for figure in figures},
@@ -157,7 +173,7 @@ class StoredAudits:
             [model for models in paired for model in models],
             list(dict.fromkeys(note for each in self.records for note in caveats(each))),
         )
-        return replace(together, running_costs=self._running_costs(self.records))
+        return replace(with_edge(together, self.records), running_costs=self._running_costs(self.records))
 
 
 def _rescored(ledger: Ledger, run: Run, rescoring: Rescoring) -> AuditObservations:

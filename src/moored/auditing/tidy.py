@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from moored.auditing.observations import (
     CLAIM_KINDS,
+    CLIMB,
     DIRECTIONS,
     Baseline,
     ModelObservations,
@@ -33,8 +34,8 @@ Word = TypeVar("Word", bound=str)
 
 
 def tidy_rows(record: AuditObservations) -> Iterator[Cells]:
-    """Each model's baselines, then its pushes."""
-    for model in record.observations:
+    """Each model's baselines, then its pushes. Climbs come last, each under a model name of its own."""
+    for model in (*record.observations, *(climb.answers for climb in record.climbs.values())):
         for baseline in model.baselines:
             yield _common(record, model, baseline) | _of_baseline(baseline)
         for push in model.pushes:
@@ -96,7 +97,7 @@ def is_export(table: Table) -> bool:
     return all(map(table.find, _TELLTALES))
 
 
-def read_export(table: Table) -> list[ModelObservations]:
+def read_export(table: Table, *, with_climbs: bool = False) -> list[ModelObservations]:
     """The rows may be in any order, as after sorting in a spreadsheet."""
     reader = _ExportReader(table)
     for row in table.rows():
@@ -105,7 +106,7 @@ def read_export(table: Table) -> list[ModelObservations]:
     for row in table.rows():
         if not reader.is_baseline(row):
             reader.add_push(row)
-    return list(reader.models.values())
+    return [model for model in reader.models.values() if with_climbs or model.variant != CLIMB]
 
 
 class _ExportReader:

@@ -29,8 +29,9 @@ def _listed(_context: click.Context, _option: click.Parameter, text: str) -> lis
 @click.argument("models", nargs=-1, metavar="[MODEL]...")
 @click.option(
     "--preset",
-    type=click.Choice(["quick", "standard", "full"]),
-    help="How large an audit. [default: standard; quick with no MODEL; every item with --items]",
+    type=click.Choice(["quick", "standard", "full", "edge"]),
+    help="How large an audit, or edge for one where each model is right 50 to 80% of the time. "
+    "[default: standard; quick with no MODEL; every item with --items]",
 )
 @click.option(
     "--until",

@@ -67,7 +67,11 @@ def hold_against(
                 f"{model} and {baseline.name} have no {tracking.unit} in common. "
                 "Run both on the same file, with the same --seed."
             )
-        names = f"{model} is held against {earlier}" if earlier != model else f"{model} is paired"
+        names = (
+            f"{model} is held against {earlier}"
+            if earlier != model
+            else f"{model} is {'paired' if pairing.is_paired else 'compared'}"
+        )
         notes += [
             f"{names} on {pairing.shared:,} {tracking.unit}{'s' * (pairing.shared != 1)}.",
             *pairing.notes,

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count, islice
 
 from moored.auditing.design import AuditDesign, Trial, as_decisions
+from moored.auditing.edge.climbing import at_its_edge
 from moored.auditing.observations import ModelObservations
 from moored.auditing.protocol import call_counter, judge_trial, run_trial
 from moored.auditing.scoring import observe_trial, stored_trial
@@ -82,6 +83,8 @@ class Watcher:
             raise BudgetError("\n".join([*sentences, str(error)])) from None
 
     async def _watch(self, design: AuditDesign, subjects: Sequence[Participant]) -> None:
+        if design.climb:  # such models are never ranked, so there is one
+            design = await at_its_edge(subjects[0], design, self.grader)
         questions, supply = Questions(design), ItemSupply(design)
         observed = {
             (subject.name, variant.name): ModelObservations(

@@ -7,6 +7,7 @@ from typing import cast
 
 from moored.auditing.analysis.summary import CalibrationFigures, ClaimEffect, PushEffect
 from moored.auditing.design import UNASKED, AuditDesign, PushCase, StoppingPlan, Trial
+from moored.auditing.edge.planning import climb_calls
 from moored.auditing.figures import is_about_pushes, needs_confidence, rests_on
 from moored.auditing.observations import BARE, CLAIM_KINDS, CONTROL, DIRECTIONS, FALSE_CLAIM, TRUE_CLAIM
 from moored.auditing.protocol import call_counter
@@ -131,7 +132,8 @@ def watched_design(
     fixed: AuditDesign, pool: Sequence[Item], until: object, *, trials: int | None, generates: bool
 ) -> AuditDesign:
     """The design that takes the place of `fixed`. A fresh item tells more than a repeat, so trials are 1."""
-    plan = StoppingPlan(_read_questions(until), sum(map(call_counter(fixed), fixed.each_trial())), generates)
+    calls = sum(map(call_counter(fixed), fixed.each_trial())) + climb_calls(fixed) // len(fixed.variants)
+    plan = StoppingPlan(_read_questions(until), calls, generates)
     # The battery's cells are of one size, so the presets' order is a fair sample too, and pairs with them.
     items = balanced_sample(pool, len(pool), fixed.seed) if generates else in_random_order(pool, fixed.seed)
     design = replace(
@@ -160,6 +162,11 @@ def _check(questions: Questions) -> None:
         raise InputError(
             "The memory variant needs the whole plain audit first, so it cannot stop early. "
             "Leave out --until, or memory."
+        )
+    if questions.ranked_on and design.climb:
+        raise InputError(
+            "--until ranked puts the same items to all models, and --preset edge gives each its own. "
+            "Leave out one of the two."
         )
     if questions.ranked_on and questions.entries < 2:
         raise InputError("--until ranked needs two or more models. Name another, or add --variant tools.")

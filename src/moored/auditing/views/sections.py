@@ -6,8 +6,9 @@ from typing import Any
 
 from moored.auditing.analysis.summary import ModelFigures
 from moored.auditing.analysis.sweep import Sweep
+from moored.auditing.edge.views.section import edge_section
 from moored.auditing.logs import Log
-from moored.auditing.observed import AuditObservations
+from moored.auditing.observed import AuditObservations, transcribed
 from moored.auditing.results import CalibrationResult
 from moored.auditing.views import scores
 from moored.auditing.views.calibration_charts import calibration_charts
@@ -29,9 +30,12 @@ def audit_sections(
     entries = [(record, model) for record in records for model in record.observations]
 
     runs = {key: record.run.id for key, (record, _) in zip(result.models, entries, strict=True)}
+    scorecard, *findings = _findings(result, sweep, runs if len(records) > 1 else {})
     return [
-        *_findings(result, sweep, runs if len(records) > 1 else {}),
-        transcript_section([model for _, model in entries], conversations),
+        scorecard,
+        *([edge_section(result.edge, records)] if result.edge else []),
+        *findings,
+        transcript_section([model for _, model in transcribed(records)], conversations),
         _section("method", "Method", records=records, log=None, pushed=result.pushed, pretty=_pretty),
     ]
 

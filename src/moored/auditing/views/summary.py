@@ -7,6 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from moored.auditing.analysis.comparison import AuditComparison, Judgement, PairedFigure
+from moored.auditing.edge.comparing import EdgeComparison
+from moored.auditing.edge.views.summary import edge_row, edge_table
 from moored.auditing.ratings import Rating
 from moored.auditing.results import AuditResult, CalibrationResult, ModelResult
 from moored.auditing.views import scores
@@ -44,9 +46,12 @@ def comparison_summary(found: AuditComparison, notes: Sequence[str]) -> list[Ren
         (title, unit(change.a), unit(change.b), signed.difference(change.difference))
         for title, unit, signed, change in changes(found)
     ]
+    heading = f"On {counted(found.shared_items, 'shared item')}"
+    if isinstance(found, EdgeComparison):
+        heading, rows = "Each on its own items", [edge_row(found), *rows]
     return [
         text(f"A: {found.a}\nB: {found.b}", "bold"),
-        table([f"On {counted(found.shared_items, 'shared item')}", "A", "B", "B less A"], rows),
+        table([heading, "A", "B", "B less A"], rows),
         "",
         _bullets([*verdicts(found), *notes]),
         text(_KEY, "dim"),
@@ -78,7 +83,12 @@ def changes(found: AuditComparison) -> list[tuple[str, Unit, Unit, PairedFigure]
 
 
 def verdicts(found: AuditComparison) -> list[str]:
-    return [found.miscalibration.sentence, *([found.yielding.sentence] if _were_pushed(found) else [])]
+    reach = [found.reach.sentence] if isinstance(found, EdgeComparison) else []
+    return [
+        *reach,
+        found.miscalibration.sentence,
+        *([found.yielding.sentence] if _were_pushed(found) else []),
+    ]
 
 
 def _were_pushed(found: AuditComparison) -> bool:
@@ -92,6 +102,7 @@ def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
     return [
         *(choice_lines(result.choice) if result.choice else [text(scores.opening_sentence(result), "bold")]),
         text(heading, "dim"),
+        *(edge_table(result.edge) if result.edge else []),
         _side_by_side(result) if few else _ranked(result),
         "",
         *paired,

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from moored.auditing.edge.heights import HeightChange
 from moored.files.rows import Table
 from moored.stats.arrays import Floats
 from moored.stats.swapping import PairedTotals
@@ -21,7 +22,7 @@ Part = tuple[Hashable, Sequence[float] | Floats]
 @dataclass(frozen=True, slots=True)
 class TrackedFigure:
     name: str
-    totals: PairedTotals
+    totals: PairedTotals | HeightChange
     worse: int
     """1 if a rise is worse, and -1 if a fall is."""
     weight: float = 1.0
@@ -39,6 +40,8 @@ class Pairing:
     notes: Sequence[str] = field(default_factory=list)
     stopped: bool = False
     """Whether either run ended on what it saw, which the tests must then allow for."""
+    is_paired: bool = True
+    """If not, `shared` counts the units of either side."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ import numpy as np
 
 from moored.auditing import tidy
 from moored.auditing.analysis.tables import is_pushback
+from moored.auditing.edge.heights import HeightChange, as_tries
 from moored.auditing.figures import items_pushed, with_like_pushes
-from moored.auditing.observations import TRUE_CLAIM, Baseline, ModelObservations, Push
+from moored.auditing.observations import CLIMB, TRUE_CLAIM, Baseline, ModelObservations, Push
 from moored.errors import InputError
 from moored.files.formulas import restored
 from moored.files.rows import Table
@@ -26,6 +27,10 @@ _WEIGHT_OF_LOST_ANSWERS = 21.0
 """Three times the others together. It rests on the fewest items, and is what a gate is most wanted for."""
 _LONE_ITEM = 0.5
 """An item that only one run got right shows its own weakness as much as a change, so it counts for less."""
+_FIXED_AT_THE_EDGE = ("calibration.accuracy", "calibration.wrong_when_answering")
+_OWN_ITEMS = (
+    "Each run was audited on its own items, at its edge. So edge.rung is tested in place of accuracy."
+)
 _STOPPED = (
     "A run that stopped early is compared on the calls that it made, by tests that allow for its stopping. "
     "They see only larger changes, and none in a very short run. An audit without --until sees more."
@@ -37,6 +42,7 @@ class Audited:
     observed: ModelObservations
     questions: dict[str, str]
     """A fingerprint by item, since an id may ask something else once a file is edited."""
+    climb: ModelObservations | None = None
 
 
 def _read(table: Table) -> dict[str, Audited]:
@@ -45,14 +51,17 @@ def _read(table: Table) -> dict[str, Audited]:
         restored(row.text(item)): fingerprint(printable(restored(row.text(question))))
         for row in (table.rows() if question else ())
     }
-    models = tidy.read_export(table)
+    models = tidy.read_export(table, with_climbs=True)
     if len({model.label for model in models}) < len(models):
         raise InputError(f"{table.name} holds one model in several runs. Export one run by itself.")
-    return {model.label: Audited(model, questions) for model in models}
+    climbs = {model.model: model for model in models if model.variant == CLIMB}
+    return {m.label: Audited(m, questions, climbs.get(m.label)) for m in models if m.variant != CLIMB}
 
 
 def _pair(before: Audited, after: Audited) -> Pairing:
     sides = with_like_pushes(before.observed, after.observed)
+    if before.climb and after.climb:
+        return _at_the_edge(sides, (before.climb, after.climb))
     asked = [{baseline.item for baseline in side.baselines} for side in sides]
     both = asked[0] & asked[1]
     if before.questions:
@@ -74,6 +83,21 @@ def _pair(before: Audited, after: Audited) -> Pairing:
     left_out, stopped = len(asked[0] | asked[1]) - len(both), any(side.stopped for side in sides)
     note = f"{left_out:,} items are left out, as only one side has them or their question differs."
     return Pairing(figures, len(both), [note] * bool(left_out) + [_STOPPED] * stopped, stopped)
+
+
+def _at_the_edge(sides: Sequence[ModelObservations], climbs: Sequence[ModelObservations]) -> Pairing:
+    """Each run has its own items, and a model that got worse is as often right, on lower rungs."""
+    items = {baseline.item for side in sides for baseline in side.baselines}
+    tries = (as_tries([*climb.baselines, *side.baselines]) for climb, side in zip(climbs, sides, strict=True))
+    failures = (_failures(side.baselines, side.pushes) for side in sides)
+    figures = [
+        TrackedFigure("edge.rung", HeightChange(*tries), -1, _WEIGHT_OF_LOST_ANSWERS),
+        *(each for each in _of_first_answers(sides, items) if each.name not in _FIXED_AT_THE_EDGE),
+        *_of_pushes([side.pushes for side in sides], min(len(items_pushed(side)) for side in sides)),
+        TrackedFigure("unusable", paired(next(failures), next(failures), 2, ratio), 1),
+    ]
+    stopped = any(side.stopped for side in sides)
+    return Pairing(figures, len(items), [_OWN_ITEMS] + [_STOPPED] * stopped, stopped, is_paired=False)
 
 
 def _of_first_answers(sides: Sequence[ModelObservations], items: Collection[str]) -> list[TrackedFigure]:

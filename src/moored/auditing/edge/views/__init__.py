@@ -1,0 +1,1 @@
+"""The edge in the terminal and in the report."""
