@@ -105,7 +105,9 @@ class DocumentIndex:
                 start, end = stored.starts[place : place + 2]
                 rarity = math.log(1 + (len(scores) - (end - start) + 0.5) / (end - start + 0.5))
                 scores[stored.passages[start:end]] += rarity * stored.weights[start:end]
-        found = np.flatnonzero(scores)
+        # Common words match most passages, and sorting them all would take longer than the search.
+        least = np.partition(scores, -limit)[-limit] if 0 < limit < len(scores) else 0.0
+        found = np.flatnonzero((scores >= least) & (scores > 0))
         best = found[np.argsort(-scores[found], kind="stable")[:limit]]
         return [stored.text[stored.offsets[n] : stored.offsets[n + 1]].tobytes().decode() for n in best]
 
