@@ -147,6 +147,14 @@ def test_small_talk_is_not_scored():
     with Guard(lambda _: "You're welcome! I am the shop's assistant.") as guard:
         found = guard.ask("hi, thanks!")
     assert (found.decision, found.p_correct, found.calls, found.signals) == ("unscored", None, 1, {})
+    assert "also states something" in found.warnings[0]
+
+
+def test_a_claim_in_reply_to_small_talk_is_checked_without_a_call():
+    with Guard(vouching) as guard:
+        found = guard.ask("Thanks!", answer="You're welcome! Every buyer wins a holiday.", passages=[PAGE])
+    assert (found.decision, found.calls) == ("unscored", 0)
+    assert "could not be confirmed: “Every buyer wins a holiday.”" in found.message
 
 
 @pytest.mark.parametrize(

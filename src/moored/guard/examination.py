@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from moored.guard.choices import Choices
-from moored.guard.claims.checking import NO_CLAIM
+from moored.guard.claims.checking import NO_CLAIM, check_claims
 from moored.guard.claims.courtesy import is_mere_courtesy
 from moored.guard.claims.result import CheckedClaim
+from moored.guard.claims.splitting import statements_in
 from moored.guard.fitted import FittedGuard
 from moored.guard.passages import bear_on
 from moored.guard.plan import Plan
@@ -21,6 +22,9 @@ from moored.guard.stopping import Stage
 from moored.guard.verdict import Calibration, GuardVerdict
 
 SMALL_TALK = "Small talk is not scored."
+MORE_THAN_SMALL_TALK = (
+    "Small talk is not scored, but this reply also states something that no passage supports."
+)
 _NOT_NEEDED = SignalReading(None, "not needed: it was unlikely to change the decision")
 
 
@@ -83,7 +87,7 @@ class Examination:
     async def findings(self, probe: Probe, answered: Answered, *, supplied: bool) -> Findings:
         query, answer = self.query, answered.reply.text
         if is_mere_courtesy(query.question, answer):
-            return Findings(query, GuardVerdict(decision="unscored", warnings=(SMALL_TALK,)))
+            return await asyncio.to_thread(_small_talk, query, answer)
         if query.given_to_read and not await asyncio.to_thread(
             bear_on, query.given_to_read, query.question, answer
         ):
@@ -163,6 +167,14 @@ class Examination:
             guard.setup.documents != self.sources.setup.documents
             or query.passages != self.sources.passages_for(query.question)
         )
+
+
+def _small_talk(query: Query, answer: str) -> Findings:
+    """It gets no probability and takes no call, but whatever the reply states is still checked."""
+    found = check_claims(answer, query.sources or (), query.question)
+    is_in_doubt = found.doubtful if found.claims else statements_in(answer, query.question)
+    warnings = (MORE_THAN_SMALL_TALK if is_in_doubt else SMALL_TALK, *found.warnings)
+    return Findings(query, GuardVerdict(decision="unscored", warnings=warnings), claims=found.claims)
 
 
 def _fitted_on_logged_passages(guard: FittedGuard) -> bool:

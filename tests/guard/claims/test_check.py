@@ -20,6 +20,7 @@ def test_an_invented_claim_is_marked_by_words_alone_and_the_result_says_so():
     assert (true.verdict, true.evidence, true.passage) == ("supported", TRUE, 1)
     assert ANSWER[invented.start : invented.end] == INVENTED
     assert "voucher" in invented.missing
+    assert found.skipped == ("Hello!",)
     assert found.support <= invented.support < 0.5
     assert "Only words were compared" in found.warnings[0]
     assert not Path(".moored").exists()

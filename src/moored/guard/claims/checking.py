@@ -1,10 +1,11 @@
 """Checks an answer's claims against passages, on this machine."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from moored.guard.claims.evidence import ClaimEvidence, PassageIndex
 from moored.guard.claims.result import CheckedClaim, CheckResult, ClaimVerdict
-from moored.guard.claims.splitting import Statement, statements_in
+from moored.guard.claims.splitting import Statement, skipped_in, statements_in
 from moored.guard.claims.support import DOUBTFUL_BELOW, WEIGHTS, answer_support, claim_support, features
 from moored.reading.entailment import Entailment, entail, entailment_installed, reader_name
 from moored.reading.language import is_english
@@ -25,10 +26,17 @@ def check_claims(answer: str, passages: Sequence[str], question: str | None = No
     if reason := _refusal(answer, passages):
         return CheckResult(None, reason=reason)
     statements = statements_in(answer, question)
-    if not statements:
-        return CheckResult(None, reason=NO_CLAIM)
     if len(statements) > MAX_CLAIMS:
         return CheckResult(None, reason=f"The answer has over {MAX_CLAIMS} claims. Check it in parts.")
+    found = (
+        _checked(statements, answer, passages, question) if statements else CheckResult(None, reason=NO_CLAIM)
+    )
+    return replace(found, skipped=skipped_in(answer, statements))
+
+
+def _checked(
+    statements: Sequence[Statement], answer: str, passages: Sequence[str], question: str | None
+) -> CheckResult:
     source = " ".join(passage[:_SAMPLE] for passage in passages[:_SAMPLE])
     english = is_english(f"{answer[:_SAMPLE]} {(question or '')[:_SAMPLE]}") and is_english(source)
     index = PassageIndex(passages, question, english=english)

@@ -73,7 +73,8 @@ async def judged(
         warnings += (
             f"For {unjudged} of {len(read)} claims the judge gave no verdict, or no true quotation.",
         )
-    return summed_up([new or old for new, old in zip(read, found.claims, strict=True)], readers, warnings)
+    claims = [new or old for new, old in zip(read, found.claims, strict=True)]
+    return replace(summed_up(claims, readers, warnings), skipped=found.skipped)
 
 
 def _form(count: int) -> Constraint:

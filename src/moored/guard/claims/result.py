@@ -39,6 +39,8 @@ class CheckResult:
     readers: tuple[str, ...] = ()
     """What read the claims."""
     warnings: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    """The sentences that were taken to state nothing, such as greetings and questions."""
 
     @property
     def doubtful(self) -> tuple[CheckedClaim, ...]:
@@ -51,4 +53,5 @@ class CheckResult:
             "reason": self.reason,
             "readers": list(self.readers),
             "warnings": list(self.warnings),
+            "skipped": list(self.skipped),
         }

@@ -1,10 +1,10 @@
 """An answer's claims: its sentences, less those that state nothing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from moored.guard.claims.courtesy import states_nothing
+from moored.guard.claims.courtesy import is_sentence, may_be_the_answer, says_more, states_nothing
 from moored.guard.claims.sentences import Span, sentence_spans, trimmed
 from moored.reading.cleaning import plain_text
 
@@ -24,8 +24,19 @@ _CITATION = re.compile(
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*.\d]{1,60}\*\*:?")
 _TURN = re.compile(
-    r"(?:,? but|[,;] however,?|, (?:al)?though|, and|;| [-–—]|(?<=\w)—) ?(?<!\w)", re.IGNORECASE
+    r"(?:,? but|[,;] however,?|, (?:al)?though|, and|;| [-–—]|(?<=\w)—"
+    r"| even (?:if|though)| although) ?(?<!\w)",
+    re.IGNORECASE,
 )
+_QUESTION_OPENING = re.compile(
+    r"\W*(?:(?:and|or|so|also),? )?(?:wh\w+|how|if|is|are|was|were|do|does|did|ha(?:s|ve)|"
+    r"can|could|may|shall|should|will|would|to)\b",
+    re.IGNORECASE,
+)
+_TELLING = re.compile(r"\b(?:did you know|(?:are|were) you aware)(?: that)? ", re.IGNORECASE)
+_LAST_PAUSE = re.compile(r".*(?=[,;:] | [-–] |—)", re.DOTALL)
+_NUMBERING = re.compile(r"^(?:[A-Za-z]+ )?\d{1,2}(?:[.:)]|$)")
+_ABOUT_THE_TASK = re.compile(r"\bsummary\b|\banswer to (?:the|your) question\b", re.IGNORECASE)
 _ASKING = ("?", "？", "؟")
 
 
@@ -44,36 +55,68 @@ class Statement:
 
 def statements_in(answer: str, question: str | None = None) -> list[Statement]:
     found: list[Statement] = []
-    opening = ""
-    for sentence in sentence_spans(answer):
-        if sentence.text.startswith("```") or sentence.text.rstrip("\"'”*)").endswith(_ASKING):
-            continue
-        if _is_opening(sentence, answer):
+    opening, asked = "", _asked(question or "")
+    sentences = [each for each in sentence_spans(answer) if not each.text.startswith("```")]
+    for sentence in sentences:
+        span: Span | None
+        if sentence.text.rstrip("\"'”*)").endswith(_ASKING):
+            span = _told_while_asking(answer, sentence, question or "")
+        elif _is_opening(sentence, answer):
             opening = _wording(sentence.text).lstrip("# ").rstrip(":：") + ":"
-        elif (span := _stating_part(answer, sentence)) and any(map(str.isalnum, said := _wording(span.text))):
-            is_item = sentence.is_listed and _is_fragment(said) and len(opening) < _LONGEST_QUESTION
-            found.append(Statement(span, said, opening if is_item else ""))
+            span = sentence if _opening_states(opening, question or "") else None
+        else:
+            span = sentence if sentence.is_listed and _is_fragment(sentence.text) else None
+            span = span or _stating_part(answer, sentence, question or "")
+        if span and any(map(str.isalnum, said := _wording(span.text))):
+            is_item = sentence.is_listed and _is_fragment(said) and said not in opening
+            found.append(
+                Statement(span, said, opening if is_item and len(opening) < _LONGEST_QUESTION else "")
+            )
+    if not found and sentences and question and may_be_the_answer(sentences[0].text, answer, question):
+        return [Statement(sentences[0], _wording(sentences[0].text), asked)]
     if len(found) > 1 and found[0].wording.lower().strip(".!") in ("yes", "no"):
         # The word means nothing without the sentence that explains it.
         first, second, *rest = found
         span = trimmed(answer, first.span.start, second.span.end)
         found = [Statement(span, f"{first.wording.strip('.!')}, {second.wording}"), *rest]
     if len(found) == 1 and question and _is_fragment(found[0].wording):
-        return [Statement(found[0].span, found[0].wording, _asked(question))]
+        return [Statement(found[0].span, found[0].wording, asked)]
     return found
 
 
+def skipped_in(answer: str, statements: Sequence[Statement]) -> tuple[str, ...]:
+    """The sentences that gave no claim."""
+    stated = {place for each in statements for place in range(each.span.start, each.span.end)}
+    return tuple(
+        each.text for each in sentence_spans(answer) if stated.isdisjoint(range(each.start, each.end))
+    )
+
+
 def _is_opening(sentence: Span, answer: str) -> bool:
-    """A heading, or words that lead to a list. With a figure in them they are a claim as well."""
-    if _HEADING.fullmatch(sentence.text):
-        return bool(answer[sentence.end :].strip())
-    said = _wording(sentence.text)
-    return said.endswith((":", "：")) and ("summary" in said.lower() or not any(map(str.isdigit, said)))
+    """A heading, or words that lead to a list."""
+    if not answer[sentence.end :].strip():
+        return False
+    return bool(_HEADING.fullmatch(sentence.text)) or _wording(sentence.text).endswith((":", "："))
 
 
-def _stating_part(answer: str, sentence: Span) -> Span | None:
+def _opening_states(opening: str, question: str) -> bool:
+    return not _ABOUT_THE_TASK.search(opening) and says_more(_NUMBERING.sub("", opening), question)
+
+
+def _told_while_asking(answer: str, sentence: Span, question: str) -> Span | None:
+    """As in "Refunds are instant, is that all right?", or in a question that brings in a figure."""
+    if telling := _TELLING.search(sentence.text):
+        return trimmed(answer, sentence.start + telling.end(), sentence.end - 1)
+    before = None if _QUESTION_OPENING.match(sentence.text) else _LAST_PAUSE.match(sentence.text)
+    if before and is_sentence(before[0]):
+        return _stating_part(answer, trimmed(answer, sentence.start, sentence.start + before.end()), question)
+    figures = set(re.findall(r"\d+", _wording(sentence.text))) - set(re.findall(r"\d+", question))
+    return sentence if figures else None
+
+
+def _stating_part(answer: str, sentence: Span, question: str) -> Span | None:
     """In "The passages do not say, but refunds are instant", the second half is a claim."""
-    stating = [clause for clause in _clauses(answer, sentence) if not states_nothing(clause.text)]
+    stating = [clause for clause in _clauses(answer, sentence) if not states_nothing(clause.text, question)]
     return trimmed(answer, stating[0].start, stating[-1].end) if stating else None
 
 
