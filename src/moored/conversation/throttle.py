@@ -34,8 +34,13 @@ class Throttle:
     def widen(self) -> None:
         if self._widened:
             self.limit = min(self.ceiling, self.limit + 1 / self.limit)
-        else:
+        self.end_trial()
+
+    def end_trial(self) -> None:
+        """The model is known to answer, so the first request need not go alone."""
+        if not self._widened:
             self._widened, self.limit = True, self.ceiling
+            self._admit()
 
     def back_off(self, started_in: int) -> None:
         # Requests that were sent together are refused together, and should halve the limit once.

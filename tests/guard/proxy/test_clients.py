@@ -212,15 +212,52 @@ def test_content_in_parts_is_scored_whole(start, upstream):
     assert last.trust["answer"] == "1002"
 
 
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_later_turn_may_refer_to_a_message_that_the_proxy_wrote(start, shop, stream):
+    """The Vercel AI SDK sends earlier replies so, and the upstream knows none of the proxy's ids."""
+    client, shop.text = start(base_url=shop.url, on_abstain=SORRY), BAD
+    first = client.responses.create(model="app", input=MESSAGES, stream=stream)
+    item = (list(first)[-1].response if stream else first).output[0].id
+
+    def go_on(reference):
+        turns = [
+            *MESSAGES,
+            {"type": "item_reference", "id": reference},
+            {"role": "user", "content": "Thanks"},
+        ]
+        return client.responses.create(model="app", input=turns)
+
+    go_on(item)
+    sent = shop.requests[-1]
+    assert (sent.get("input") or sent["messages"])[2] == {"role": "assistant", "content": SORRY}
+    with pytest.raises(openai.BadRequestError, match="Set 'store' to false"):
+        go_on(f"{item}0")
+
+
+def test_the_first_reply_s_scoring_calls_go_at_once(start, upstream):
+    async def once_two_have_come(_):
+        if len(upstream.requests) == 2:
+            await company.wait()
+        elif len(upstream.requests) > 2:
+            company.set()
+        return "1002"
+
+    company, upstream.respond = asyncio.Event(), once_two_have_come
+    client = start(base_url=upstream.url, scoring_seconds=5)
+    assert client.chat.completions.create(model="app", messages=MESSAGES[1:]).trust["decision"] != "unscored"
+
+
 def test_what_could_not_be_scored_is_replaced_but_small_talk_is_not(start, upstream):
     client = start(base_url=upstream.url, on_abstain=SORRY)
 
     def reply_to(said, reply):
         upstream.respond = lambda _: reply
-        messages = [{"role": "user", "content": said}]
+        messages = [MESSAGES[0], {"role": "user", "content": said}]
         return client.chat.completions.create(model="app", messages=messages).choices[0].message.content
 
     assert reply_to(ASKED, completion("Refunds are inst", "length")) == SORRY
     assert reply_to("Thanks!", "Any time.") == "Any time."
+    assert reply_to("Thanks!", "Any time. Gift cards never expire.") == "Any time. Gift cards never expire."
+    assert reply_to("Thanks!", "Any time. Every buyer wins a holiday.") == SORRY
     with pytest.raises(openai.BadRequestError, match="one answer at a time"):
         client.chat.completions.create(model="app", messages=MESSAGES, n=2)

@@ -21,6 +21,7 @@ from moored.guard.proxy.events import Document
 from moored.guard.proxy.feedback_routes import FeedbackDesk
 from moored.guard.proxy.log import described, json_lines, log_event
 from moored.guard.proxy.monitor import CLIENT, Monitor, route_of
+from moored.guard.proxy.own_items import OWN_TEXT, own_references, stored_texts, with_texts
 from moored.guard.proxy.passing import pass_on
 from moored.guard.proxy.relay import Policy, Relay
 from moored.guard.proxy.requests import chat_wire, check_replaceable, responses_wire, take_passages
@@ -120,6 +121,11 @@ class Routes:
         passages = take_passages(body, self.policy.passages_field)
         if self.policy.on_abstain is not None:
             check_replaceable(body)
+        if references := own_references(body):
+            texts = await self.scorer.ledger.call(
+                partial(stored_texts, references=references), _LOOKUP_SECONDS
+            )
+            body = with_texts(body, texts)
         relay = Relay(self.upstream, self.monitor, self.policy, request, passages)
         return await relay.respond(wire_for(body, self.scorer.sources))
 
@@ -131,6 +137,7 @@ class Routes:
                 f"No reply has the id {excerpt(reference)}. Send its X-Moored-Id, once the reply has ended."
             )
             raise ProxyError(404, message, "not_found")
+        trust.pop(OWN_TEXT, None)
         return web.json_response(trust)
 
     async def _other(self, request: web.Request) -> web.StreamResponse:

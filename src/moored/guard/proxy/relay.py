@@ -13,12 +13,13 @@ from aiohttp import web
 from moored.errors import InputError, MooredError
 from moored.guard.chat import trust_in, unscored
 from moored.guard.claims.checking import NO_CLAIM
-from moored.guard.examination import SMALL_TALK
+from moored.guard.examination import MORE_THAN_SMALL_TALK, SMALL_TALK
 from moored.guard.keeping import NOT_STORED
 from moored.guard.proxy.errors import ProxyError
 from moored.guard.proxy.events import Document
 from moored.guard.proxy.log import described
 from moored.guard.proxy.monitor import ANSWER_ID, Monitor
+from moored.guard.proxy.own_items import OWN_ITEM, OWN_TEXT
 from moored.guard.proxy.response_input import HIDDEN_HISTORY
 from moored.guard.proxy.upstream import Upstream, UpstreamExchange
 from moored.guard.proxy.wire import Wire
@@ -77,6 +78,7 @@ class Relay:
         self._held = bytearray()
 
     async def respond(self, wire: Wire) -> web.StreamResponse:
+        wire.own_item = OWN_ITEM + self._id
         with metered() as meter:
             exchange = self._upstream.exchange(wire, self._pass_on)
             if error := await self._failure_of(exchange):
@@ -169,16 +171,20 @@ class Relay:
 
     def _is_doubtful(self, trust: Document) -> bool:
         """An answer that should have been checked, and was not, is no pass."""
-        if trust["decision"] == "unscored":
+        if trust["decision"] == "unscored" and MORE_THAN_SMALL_TALK not in trust["warnings"]:
             return _NOTHING_TO_DOUBT.isdisjoint(trust["warnings"])
-        if trust["decision"] == "uncalibrated":
+        if trust["p_correct"] is None:
             is_fitted = self._scorer.calibration.guard is not None
             return is_fitted or any(claim["verdict"] != "supported" for claim in trust["claims"])
         return bool(trust["decision"] == "abstain")
 
     async def _keep(self, trust: Document, wire: Wire) -> None:
         """Stored before the reply ends, so that any replica can be asked for it."""
-        ledger, answer_id, document = self._scorer.ledger, self._id, json.dumps(trust)
+        ledger, answer_id, document = (
+            self._scorer.ledger,
+            self._id,
+            json.dumps({**trust, OWN_TEXT: wire.own_text}),
+        )
         reply_id = wire.reply_id if isinstance(wire.reply_id, str) else None
         ledger.write(
             lambda opened: store_trust(opened, answer_id, reply_id, json.loads(document)), len(document)

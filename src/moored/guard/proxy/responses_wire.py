@@ -34,6 +34,7 @@ class ResponsesWire(Wire):
         super().__init__(body)
         self._response: Document = {}
         self._last_event: Document | None = None
+        self._replacement: str | None = None
         self._events = ResponseEvents()
 
     @property
@@ -83,10 +84,15 @@ class ResponsesWire(Wire):
     def calls_tools(self) -> bool:
         return any(item.get("type") in _FOR_THE_CLIENT for item in self._response["output"])
 
+    @property
+    def own_text(self) -> str | None:
+        return self._replacement
+
     def replace(self, text: str) -> None:
+        self._replacement = text
         self._response.pop("output_text", None)
         self._response |= {
-            "output": [text_item(new_id("msg"), text)],
+            "output": [text_item(self.own_item, text)],
             "status": "completed",
             "incomplete_details": None,
         }
@@ -113,16 +119,20 @@ class ResponsesWire(Wire):
 class BridgedWire(ChatWire):
     """The client speaks the Responses API, and the upstream chat."""
 
-    def __init__(self, body: Document) -> None:
+    def __init__(self, body: Document, own_item: str) -> None:
         super().__init__(chat_request(body))
         self._asked = body
-        self._id, self._item, self._created = new_id("resp"), new_id("msg"), int(time.time())
+        self._id, self.own_item, self._created = new_id("resp"), own_item, int(time.time())
         self._events = ResponseEvents()
         self._has_begun = False
 
     @property
     def reply_id(self) -> str:
         return self._id
+
+    @property
+    def own_text(self) -> str | None:
+        return text_in((self.completion["choices"][0].get("message") or {}).get("content"))
 
     def add(self, data: str) -> bytes:
         before = len(self._assembly.parts)
@@ -156,10 +166,10 @@ class BridgedWire(ChatWire):
         opening = (
             b""
             if self._has_begun
-            else self._events.opening(self._response()) + self._events.text_begun(self._item)
+            else self._events.opening(self._response()) + self._events.text_begun(self.own_item)
         )
         self._has_begun = True
-        return opening + self._events.text(self._item, delta)
+        return opening + self._events.text(self.own_item, delta)
 
     def _response(self) -> Document:
         reply = self.reply or Reply("")
@@ -187,7 +197,7 @@ class BridgedWire(ChatWire):
 
     def _output(self) -> list[Document]:
         message = self.completion["choices"][0].get("message") or {}
-        items = [text_item(self._item, text)] if (text := text_in(message.get("content"))) else []
+        items = [text_item(self.own_item, text)] if (text := self.own_text) else []
         if refusal := message.get("refusal"):
             items.append(
                 {**text_item(new_id("msg"), ""), "content": [{"type": "refusal", "refusal": refusal}]}

@@ -75,18 +75,23 @@ class UpstreamExchange:
 
     async def complete(self) -> None:
         async with self.upstream.model() as caller:
-            model = caller.model if isinstance(caller.model, OpenAIModel) else None
-            if isinstance(self.wire, ResponsesWire):
-                if model and not self.upstream.lacks_responses and await self._has_responses(model):
-                    return
-                self.wire = BridgedWire(self.wire.body)
-            if model and not model.uses_responses:
-                await self._forward(model)
-                self.upstream.lacks_responses |= isinstance(self.wire, BridgedWire)
-            else:
-                ignored = translation.ignored_parameters(caller, self.wire.body)
-                self.warnings += [f"Not passed to the model: {', '.join(ignored)}."] if ignored else []
-                await self._take(await translation.complete(caller, self.wire.body))
+            await self._get_reply(caller)
+            # The key and the address have just worked, so the calls that score the reply may go at once.
+            (await caller.open()).end_trial()
+
+    async def _get_reply(self, caller: Caller) -> None:
+        model = caller.model if isinstance(caller.model, OpenAIModel) else None
+        if isinstance(self.wire, ResponsesWire):
+            if model and not self.upstream.lacks_responses and await self._has_responses(model):
+                return
+            self.wire = BridgedWire(self.wire.body, self.wire.own_item)
+        if model and not model.uses_responses:
+            await self._forward(model)
+            self.upstream.lacks_responses |= isinstance(self.wire, BridgedWire)
+        else:
+            ignored = translation.ignored_parameters(caller, self.wire.body)
+            self.warnings += [f"Not passed to the model: {', '.join(ignored)}."] if ignored else []
+            await self._take(await translation.complete(caller, self.wire.body))
 
     async def _has_responses(self, model: OpenAIModel) -> bool:
         try:

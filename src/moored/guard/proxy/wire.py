@@ -17,6 +17,8 @@ class Wire(ABC):
     def __init__(self, body: Document) -> None:
         self.body = body
         """As it goes to the upstream."""
+        self.own_item = ""
+        """The id for a message that the proxy writes, where the API names its messages."""
         self.is_streamed = bool(body.get("stream"))
         self.size = 0
         """Characters of a stream that are kept in memory."""
@@ -25,6 +27,11 @@ class Wire(ABC):
     @abstractmethod
     def messages(self) -> list[Any]:
         """The conversation as chat messages."""
+
+    @property
+    def own_text(self) -> str | None:
+        """What the client got under `own_item`."""
+        return None
 
     @abstractmethod
     def take(self, document: Any) -> bool:
