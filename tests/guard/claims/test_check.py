@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from moored import InputError, check
+from moored.guard.claims import checking
+from moored.reading.entailment import Entailment
 from tests.guard.help_centre import ASKED, INVENTED, PAGE, TRUE, logged_rows
 
 ANSWER = f"Hello! {TRUE} {INVENTED}"
@@ -41,6 +43,24 @@ def test_meaning_is_read(answer, verdict, evidence):
     (claim,) = check(answer, PAGE).claims
     assert claim.verdict in verdict.split("|")
     assert claim.evidence == evidence
+
+
+def test_a_claim_is_read_again_against_more_only_if_its_own_sentences_fall_short(monkeypatch):
+    read = []
+
+    def entail(pairs, multilingual):
+        read.extend(pairs)
+        return [
+            Entailment(0.98, 0.01, 0.01) if "Berg" in premise else Entailment(0.01, 0.01, 0.98)
+            for premise, _ in pairs
+        ]
+
+    monkeypatch.setattr(checking, "entailment_installed", lambda: True)
+    monkeypatch.setattr(checking, "entail", entail)
+    page = "Anna Berg opened the shop. She retired in May."
+    found = check("Anna Berg opened the shop. Its owner retired in May.", page)
+    assert [premise for premise, _ in read] == ["Anna Berg opened the shop.", "She retired in May.", page]
+    assert verdicts(found) == ["supported", "supported"]
 
 
 @pytest.mark.real_model

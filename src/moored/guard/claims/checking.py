@@ -52,24 +52,21 @@ def _checked(
 
 
 def _entailments(found: Sequence[tuple[Statement, ClaimEvidence]], *, multilingual: bool) -> list[Entailment]:
-    """A claim that is not entailed is read again, against its closest sentence alone.
+    """A claim that its few sentences do not entail is read again, against more of the passages.
 
-    Several sentences together make the model see contradictions where there are none.
+    The kinder reading stands: a few may lack who "he" is, and in many the model sees false contradictions.
     """
     read = entail(
         [(evidence.premise, said.hypothesis) for said, evidence in found], multilingual=multilingual
     )
     again = {
-        number: (evidence.closest.text, said.hypothesis)
+        number: (evidence.wider_premise, said.hypothesis)
         for number, (said, evidence) in enumerate(found)
-        if evidence.closest and read[number].entails < 0.5
+        if read[number].entails < 0.5
     }
     for number, second in zip(again, entail(list(again.values()), multilingual=multilingual), strict=True):
         first = read[number]
-        entails, contradicts = (
-            (first.entails + second.entails) / 2,
-            min(first.contradicts, second.contradicts),
-        )
+        entails, contradicts = max(first.entails, second.entails), min(first.contradicts, second.contradicts)
         read[number] = Entailment(entails, 1 - entails - contradicts, contradicts)
     return read
 

@@ -17,8 +17,10 @@ from moored.reading.documents import search_words
 from moored.reading.grading.words import Word, words_of
 
 _PREMISE_CHARACTERS = 620
-"""What the entailment model reads for one claim. Its time grows with this."""
-_MOST_SENTENCES = 5
+"""The most that the entailment model first reads for one claim. Its time grows with this."""
+_WIDER_CHARACTERS, _WIDER_SHARE = 1300, 0.6
+"""The longer the passages, the more of them a second reading needs: this share, up to that size."""
+_MOST_SENTENCES, _WIDER_SENTENCES = 5, 8
 _COVERED = 0.25
 """What a word still counts for once a chosen sentence has it."""
 _STEM_LETTERS = 6
@@ -38,6 +40,9 @@ class ClaimEvidence:
     closest: SourceSentence | None
     """None when no sentence shares a word with the claim."""
     premise: str
+    """The fewest sentences that hold its words."""
+    wider_premise: str
+    """With the next best sentences, and those around."""
     missing: tuple[str, ...]
     """Its words that the passages lack. The question excuses a word, but not a figure or a name."""
     has_new_figure: bool
@@ -61,14 +66,18 @@ class PassageIndex:
         for place, each in enumerate(self._stems):
             for stem in each:
                 self._places[stem].append(place)
+        # In other scripts that many characters could be more than the model reads.
+        wider = min(_WIDER_SHARE * sum(map(len, passages)), _WIDER_CHARACTERS) if english else 0
+        self._wider_room = max(wider, _PREMISE_CHARACTERS)
         self._asked = {_key(word) for word in self._words(question or "")}
         self._connecting = {word.stem for word in words_of(PHRASES["connecting"])} if english else set()
 
     def evidence_for(self, statement: Statement) -> ClaimEvidence:
         words = self._words(_REFERENCE.sub(" ", statement.wording))
         stems = list(map(_key, words))
-        chosen = self._covering(set(map(_key, self._words(statement.hypothesis))))
-        premise = sorted(self._with_neighbours(chosen))
+        sought = set(map(_key, self._words(statement.hypothesis)))
+        chosen = self._covering(sought, _MOST_SENTENCES, _PREMISE_CHARACTERS)
+        wider = self._with_neighbours(self._covering(sought, _WIDER_SENTENCES, self._wider_room))
         absent = {
             _key(word): word
             for word in words
@@ -82,7 +91,8 @@ class PassageIndex:
         new = [word for stem, word in absent.items() if stem not in self._asked]
         return ClaimEvidence(
             closest=self._closest(chosen, statement),
-            premise=" ".join(self._sentences[place].text for place in premise),
+            premise=self._text_of(self._needed(chosen, sought) or wider),
+            wider_premise=self._text_of(wider),
             missing=tuple(
                 word.text for word in absent.values() if word in new or word in names or _is_figure(word)
             ),
@@ -100,7 +110,7 @@ class PassageIndex:
         ]
         return max(alike, key=lambda s: len(spellings & {w.text for w in self._words(s.text)}), default=None)
 
-    def _covering(self, stems: set[str]) -> list[int]:
+    def _covering(self, stems: set[str], most: int, room: float) -> list[int]:
         """Best first. Each next sentence is the one that adds most to those before it."""
         worth = {
             stem: math.log(1 + len(self._sentences) / len(self._places[stem]))
@@ -108,11 +118,11 @@ class PassageIndex:
             if stem in self._places
         }
         chosen: list[int] = []
-        while len(chosen) < _MOST_SENTENCES:
+        while len(chosen) < most:
             gains: Counter[int] = Counter()
             for stem, value in worth.items():
                 gains.update(dict.fromkeys(self._places[stem], value))
-            fitting = [place for place in gains if place not in chosen and self._fits(chosen, place)]
+            fitting = [place for place in gains if place not in chosen and self._fits(chosen, place, room)]
             if not fitting:
                 break
             chosen.append(
@@ -123,18 +133,31 @@ class PassageIndex:
             }
         return chosen
 
+    def _needed(self, chosen: Sequence[int], stems: set[str]) -> list[int]:
+        """Those that bring a word which the better ones lack."""
+        needed = []
+        for place in chosen:
+            if stems & self._stems[place]:
+                needed.append(place)
+                stems = stems - self._stems[place]
+        return needed
+
     def _with_neighbours(self, chosen: Sequence[int]) -> list[int]:
         """Room that is left goes to the sentences around, which say who "he" is or put it in other words."""
         places = list(chosen)
         around = [place + step for place in chosen for step in (-1, 1)] or range(_MOST_SENTENCES * 2)
         for place in around:
-            if 0 <= place < len(self._sentences) and place not in places and self._fits(places, place):
+            is_new = 0 <= place < len(self._sentences) and place not in places
+            if is_new and self._fits(places, place, self._wider_room):
                 places.append(place)
         return places
 
-    def _fits(self, chosen: Sequence[int], place: int) -> bool:
+    def _fits(self, chosen: Sequence[int], place: int, room: float) -> bool:
         size = sum(len(self._sentences[each].text) for each in (*chosen, place))
-        return not chosen or size <= _PREMISE_CHARACTERS
+        return not chosen or size <= room
+
+    def _text_of(self, places: Sequence[int]) -> str:
+        return " ".join(self._sentences[place].text for place in sorted(places))
 
     def _words(self, text: str) -> list[Word]:
         if self._english:

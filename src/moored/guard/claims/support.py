@@ -24,6 +24,7 @@ def features(evidence: ClaimEvidence, entailment: Entailment | None) -> dict[str
     if entailment:
         # Only a near-certain contradiction is usually a true one.
         found |= {"entails": entailment.entails, "contradicts": entailment.contradicts**3}
+        found["entails_odds"] = log_odds(entailment.entails)
     return found
 
 
