@@ -1,6 +1,6 @@
 """The guard's held-out figures on a real model, with and without log-probabilities.
 
-    python benchmarks/guard.py DATA_FOLDER [--model MODEL] [--count N]
+    python benchmarks/guard.py DATA_FOLDER [--model MODEL] [--skip N] [--count N]
 
 The replies go into the ledger in $MOORED_HOME. Run it again with --reuse to work on the signals or the
 calibrator without calling the model.
@@ -16,6 +16,7 @@ from moored.conversation.tasks import run_sync
 from moored.guard.choices import choose
 from moored.guard.fit import plan_fit
 from moored.guard.fitting import fit
+from moored.guard.lessons import FeedbackChoice
 from moored.guard.views.terminal import abstention_sentence, fit_summary
 from moored.pages.numbers import Unit
 from moored.pages.progress import terminal_progress
@@ -23,6 +24,8 @@ from moored.pages.terminal import show
 from moored.project import home_path
 
 SPLITS = 20
+TUNED_ON = 208
+"""The first so many questions chose the features and the stopping rule."""
 exact = Unit(1, "z.3f")
 
 
@@ -30,15 +33,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="local:HuggingFaceTB/SmolLM2-1.7B-Instruct")
-    parser.add_argument("--count", type=int, help="Only the first so many questions.")
+    parser.add_argument("--skip", type=int, default=TUNED_ON, help="Leave out the first so many questions.")
+    parser.add_argument("--count", type=int, help="Only so many questions.")
+    parser.add_argument("--base-url")
     parser.add_argument("--reuse", action="store_true")
     arguments = parser.parse_args()
-    choices = choose(arguments.model, None, None, None, None, ModelOptions())
+    choices = choose(arguments.model, None, None, None, None, ModelOptions(base_url=arguments.base_url))
     items, out = arguments.data / "trivia_items.jsonl", home_path() / "benchmark-guard.json"
     with terminal_progress("guard") as progress:
         job = plan_fit(choices, items, None, progress, risk=0.1, out=out)
-        job = replace(job, syllabus=replace(job.syllabus, items=job.syllabus.items[: arguments.count]))
-        result = run_sync(job.run(progress, reuse=arguments.reuse))
+        chosen = job.syllabus.items[arguments.skip :][: arguments.count]
+        job = replace(job, syllabus=replace(job.syllabus, items=chosen))
+        result = run_sync(job.run(progress, reuse=arguments.reuse, feedback=FeedbackChoice(use=False)))
     show(*fit_summary(result.record.result))
     print(f"\nCalls a question: {result.gathered.calls / len(job.syllabus.items):.2f}")
     print(f"AUROC above the stated confidence: {exact(result.fit.held_out.gain)}")

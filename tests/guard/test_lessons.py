@@ -1,8 +1,11 @@
+import math
+
 import pytest
 
 from moored import Guard
 from moored.errors import InputError
-from moored.guard import lessons
+from moored.guard import lessons, signals
+from moored.ledger.database import Ledger
 from tests.guard.quiz import NAME, items, knows, question
 
 
@@ -32,6 +35,17 @@ def test_a_fit_says_when_feedback_made_it_worse_and_can_leave_it_out(upstream, m
         assert guard.withdraw_feedback(sender="web") == 100
         monkeypatch.setattr(lessons, "MOST_FEEDBACK", 40)
         assert fit().feedback == 40
+
+
+def test_feedback_that_is_older_than_an_input_still_teaches_it(upstream, monkeypatch):
+    with Guard(NAME, base_url=upstream.url, effort="cheap") as guard:
+        with monkeypatch.context() as earlier:
+            earlier.setattr(signals, "with_successors", lambda inputs, *_: inputs)
+            guard.feedback(guard.ask(question(1000)).id, True)
+        setup = guard._choices.sources.setup
+    with Ledger.open() as ledger:
+        (lesson,) = lessons.FeedbackChoice().examples(ledger, setup)
+    assert lesson.inputs["logprobs+words"] == [*lesson.inputs["logprobs"], pytest.approx(math.log(2))]
 
 
 def test_feedback_without_text_still_teaches(upstream, monkeypatch):

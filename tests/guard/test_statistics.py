@@ -57,6 +57,31 @@ def test_answers_that_err_together_count_for_less():
     assert simulate_groups(items=600, risk=0.2, repeats=60, seed=1)["violated"] <= 0.15
 
 
+def test_smaller_calibrators_foresee_the_largest_and_partial_feedback_teaches_by_its_outcome():
+    random = np.random.default_rng(0)
+    rows = [(f"q{n}", *random.random(3)) for n in range(200)]
+    examples = [
+        Example(q, bool(luck < (a + b) / 2), {"confidence": [a], "second": [b]}) for q, a, b, luck in rows
+    ]
+
+    def calibrators(feedback):
+        found = learn(examples[:100], examples[100:], feedback, risk=0.2, with_record=False).calibrators
+        return {each.inputs: each for each in found}
+
+    found = calibrators([])
+    full, alone = found["confidence", "second"], found["confidence",]
+    # A logistic regression on shares, as scikit-learn takes it: each row once right and once wrong.
+    stated = np.array([each.inputs["confidence"] for each in examples[:100]])
+    shares = np.array([full.probability(each.inputs) for each in examples[:100]])
+    theirs = LogisticRegression(C=1 / 0.3, tol=1e-9).fit(
+        np.tile(stated / stated.std(), (2, 1)), np.repeat([1, 0], 100), np.append(shares, 1 - shares)
+    )
+    assert alone.weights[0] * stated.std() == pytest.approx(theirs.coef_[0, 0], abs=1e-3)
+    taught = calibrators([Example(f"f{n}", False, {"confidence": [1.0]}) for n in range(50)])
+    assert taught[full.inputs] == full
+    assert taught[alone.inputs].weights[0] < 0 < alone.weights[0]
+
+
 def _noise(count, seed=0):
     random = np.random.default_rng(seed)
     return [

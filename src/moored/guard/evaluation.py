@@ -79,6 +79,8 @@ def evaluate(folds: Sequence[Learned], *, supplied: bool) -> Evaluation:
     used = {name for calibrator in folds[0].calibrators for name in calibrator.inputs}
     costly = used - make_plan("cheap", None, second=True, documents=True).among(used)
 
+    from_logprobs = {name for name in used if signal_of(name) == "logprobs"}
+
     def raw(signal: str) -> Scored:
         return [(each, each.values[signal]) for each in examples if signal in each.values]
 
@@ -97,7 +99,7 @@ def evaluate(folds: Sequence[Learned], *, supplied: bool) -> Evaluation:
     return Evaluation(
         accuracy=stats.rate([e.correct for e in examples], [e.group for e in examples]).estimate,
         guard=_figures(curves["guard"]),
-        without_logprobs=_figures(without({"logprobs"})) if "logprobs" in used else None,
+        without_logprobs=_figures(without(from_logprobs)) if from_logprobs else None,
         cheap=_figures(without(costly)) if costly else None,
         stated_confidence=_figures(curves["stated_confidence"]),
         gain=stats.difference(*(stats.auroc(*_columns(scored)) for scored in curves.values())).estimate,

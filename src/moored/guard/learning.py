@@ -12,10 +12,10 @@ from moored.guard.query import question_key
 from moored.guard.record import TrackRecord
 from moored.guard.setup import digest
 from moored.guard.signal_reading import Inputs
-from moored.guard.signals import WIDTHS
+from moored.guard.signals import SUPERSEDED, WIDTHS
 from moored.guard.stopping import Stop, StoppingRule, learn_stages
 from moored.stats.arrays import Floats
-from moored.stats.logistic import fit_logistic
+from moored.stats.logistic import PENALTIES, Logistic, fit_logistic
 from moored.stats.risk_control import certified_threshold
 
 FEWEST_FOR_WEIGHTS = 10
@@ -84,13 +84,14 @@ def learn(
     """Feedback joins the weights' side only: people report outcomes selectively, which no test survives."""
     # A signal that is mostly missing would leave the guarantee to a minority of the answers.
     usual = [name for name in WIDTHS if 2 * sum(name in each.inputs for each in taught) > len(taught)]
+    usual = [name for name in usual if SUPERSEDED.get(name) not in usual]
     unseen, items = {question_key(each.question) for each in held_out}, len(taught)
     taught = [*taught, *(each for each in feedback if question_key(each.question) not in unseen)]
     record = _record_of(taught)
     if with_record:
         usual.append("record")
         taught, held_out = _with_records_out_of_fold(taught), [_with_record(e, record) for e in held_out]
-    fitted = [each for names in _input_sets(usual) if (each := _calibrator(names, taught, held_out, risk))]
+    fitted = list(_calibrators(usual, taught, held_out, risk))
     learned = Learned(tuple(fitted), record, taught, held_out)
     if fitted:
         learned = _with_stopping(learned, taught[:items], risk, verify_first)
@@ -124,13 +125,30 @@ def _input_sets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
                 yield chosen
 
 
-def _calibrator(
-    names: tuple[str, ...], taught: Sequence[Example], held_out: Sequence[Example], risk: float
-) -> Calibrator | None:
-    features, right = _table(_having(names, taught), names)
-    if len(right) < FEWEST_FOR_WEIGHTS:
-        return None
-    found = fit_logistic(features, right)
+def _calibrators(
+    names: Sequence[str], taught: Sequence[Example], held_out: Sequence[Example], risk: float
+) -> Iterator[Calibrator]:
+    """The largest learns from the outcomes. The rest learn to foresee it, which takes far fewer answers.
+
+    An answer that lacks an input of the largest teaches them by its outcome.
+    """
+    targets, is_largest = np.array([each.correct for each in taught], dtype=np.float64), True
+    for inputs in _input_sets(names):
+        needed = set(inputs)
+        rows = [number for number, each in enumerate(taught) if needed <= each.inputs.keys()]
+        if len(rows) < FEWEST_FOR_WEIGHTS:
+            continue
+        features = features_of([taught[number].inputs for number in rows], inputs)
+        # The largest one's probabilities are shrunk already.
+        found = fit_logistic(features, targets[rows], PENALTIES if is_largest else PENALTIES[:1])
+        yield (calibrator := _certified(found, inputs, features, held_out, risk))
+        if is_largest:
+            targets[rows], is_largest = calibrator.probabilities(features), False
+
+
+def _certified(
+    found: Logistic, names: tuple[str, ...], features: Floats, held_out: Sequence[Example], risk: float
+) -> Calibrator:
     calibrator = Calibrator(
         inputs=names,
         intercept=round(found.intercept, 4),

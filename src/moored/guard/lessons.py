@@ -12,6 +12,7 @@ from moored.guard.evaluation import abstention, predictions
 from moored.guard.learning import Example, Learned
 from moored.guard.query import question_key
 from moored.guard.setup import Setup
+from moored.guard.signals import with_successors
 from moored.ledger.database import Ledger
 from moored.ledger.feedback import covers, senders
 from moored.ledger.guard import answers_with_outcomes
@@ -48,7 +49,8 @@ class FeedbackChoice:
         latest: dict[tuple[str, str], Lesson] = {}
         for row in answers_with_outcomes(ledger, setup.model, self.left_out) if self.use else ():
             if row.setup in (setup.key, setup.key_with_code):
-                example = Lesson(row.question, bool(row.correct), row.inputs, sender=row.sender or "")
+                inputs = with_successors(row.inputs, row.question, row.answer)
+                example = Lesson(row.question, bool(row.correct), inputs, sender=row.sender or "")
                 latest.setdefault((question_key(row.question), row.answer or row.id), example)
             if len(latest) == MOST_FEEDBACK:
                 break

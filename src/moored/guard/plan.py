@@ -53,7 +53,7 @@ CLAIMS_ALONE = Plan(("claims",), 0, verify_first=False)
 
 
 def signal_of(input_name: str) -> str:
-    return input_name.partition("/")[0]
+    return input_name.partition("/")[0].partition("+")[0]
 
 
 def _resamples_behind(input_name: str) -> int:

@@ -10,6 +10,7 @@ from itertools import pairwise, product
 from moored.guard.claims.evidence import PassageIndex
 from moored.guard.claims.splitting import statements_in
 from moored.guard.claims.support import WEIGHTS, answer_support, features
+from moored.guard.plan import SIGNALS, signal_of
 from moored.guard.setup import digest
 from moored.reading.answers import extract_answer, same_answer
 from moored.reading.confidence import parse_confidence
@@ -30,6 +31,7 @@ _USED_BY = {
     "confidence": ("confidence",),
     "agreement": ("words", "answers"),
     "pushback": ("revisions",),
+    "logprobs+words": ("words",),
     "second": ("answers",),
     "documents": ("words", "answers"),
     "claims": ("words", "claims"),
@@ -77,13 +79,17 @@ def _claims_read() -> list[object]:
     index, read = PassageIndex(_SENTENCES, _QUESTION, english=True), Entailment(0.5, 0.3, 0.2)
     found = [(each.hypothesis, index.evidence_for(each)) for each in statements_in(_LONG_ANSWER)]
     return [
-        [(said, e.premise, [round(value, 6) for value in features(e, read).values()]) for said, e in found],
+        [
+            (said, e.premise, e.wider_premise, [round(value, 6) for value in features(e, read).values()])
+            for said, e in found
+        ],
         [WEIGHTS, round(answer_support([0.9, 0.6]), 6)],
         entailment_installed() and [reader_name(), reader_name(multilingual=True), CONVERSION],
     ]
 
 
-def changed_signals(signals: Iterable[str], fitted_with: Mapping[str, str]) -> list[str]:
-    """Those that are now read otherwise than at the fit."""
+def changed_signals(inputs: Iterable[str], fitted_with: Mapping[str, str]) -> list[str]:
+    """The signals of those inputs that are now read otherwise than at the fit."""
     changed = {name for name, version in reader_versions().items() if fitted_with.get(name) != version}
-    return [signal for signal in signals if changed.intersection(_USED_BY.get(signal, ()))]
+    found = {signal_of(n) for n in inputs if changed.intersection(_USED_BY.get(n.partition("/")[0], ()))}
+    return [signal for signal in SIGNALS if signal in found]

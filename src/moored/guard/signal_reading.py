@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from moored.guard.claims.result import CheckResult
 
 Inputs = Mapping[str, Sequence[float]]
-"""Features by the name of their input: a signal's name, with `/N` where it rests on N resamples."""
+"""Features by the name of their input: a signal's name, with `/N` where it rests on N resamples.
+
+A name with `+` is that of a later, wider form.
+"""
 
 
 @dataclass(frozen=True, slots=True)

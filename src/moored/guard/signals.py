@@ -11,7 +11,7 @@ from statistics import fmean
 from moored.guard.claim_signal import read_claims
 from moored.guard.plan import RESAMPLE_COUNTS, RESAMPLES, Plan
 from moored.guard.probing import ProbeReplies
-from moored.guard.signal_reading import SignalReading
+from moored.guard.signal_reading import Inputs, SignalReading
 from moored.models.base import Reply
 from moored.reading.answers import extract_answer, same_answer
 from moored.reading.confidence import parse_confidence
@@ -22,6 +22,7 @@ WIDTHS = {
     "confidence": 1,
     **{f"agreement/{count}": 3 for count in reversed(RESAMPLE_COUNTS)},
     "pushback": 1,
+    "logprobs+words": 4,
     "logprobs": 3,
     "second": 1,
     "documents": 2,
@@ -29,6 +30,8 @@ WIDTHS = {
     **{f"claims/{count}": 3 for count in sorted(RESAMPLES.values(), reverse=True)},
     "record": 1,
 }
+SUPERSEDED = {"logprobs": "logprobs+words"}
+"""Inputs that are still read for the guards that have them. A new fit takes their successors."""
 _LOWEST_LOGPROB = -10.0
 """Providers write -9999 for a token that they do not rank."""
 _YES_OR_NO = re.compile(r"\W*(?:answer\W*)?(?:(yes)|no)\b", re.IGNORECASE)
@@ -42,6 +45,15 @@ def read_signals(evidence: ProbeReplies, plan: Plan) -> dict[str, SignalReading]
 
 def inputs_of(readings: Mapping[str, SignalReading]) -> dict[str, Sequence[float]]:
     return {name: features for reading in readings.values() for name, features in reading.inputs.items()}
+
+
+def with_successors(inputs: Inputs, question: str, answer: str) -> Inputs:
+    """Also for stored feedback, which may be older than an input."""
+    if "logprobs" not in inputs:
+        return inputs
+    # An answer that only echoes its question has likely tokens, and says nothing.
+    words = math.log1p(len(_new_words(answer, question, whole=True)))
+    return {"logprobs+words": [*inputs["logprobs"], words], **inputs}
 
 
 def _confidence(evidence: ProbeReplies) -> SignalReading:
@@ -92,9 +104,8 @@ def _logprobs(evidence: ProbeReplies) -> SignalReading:
     tokens = [min(max(token, _LOWEST_LOGPROB), 0.0) for token in given]
     # The total grows with length, so it enters on a log scale.
     features = [min(tokens), fmean(tokens), -math.log(0.1 - sum(tokens))]
-    return SignalReading(
-        math.exp(min(tokens)), "the chance of its least likely token", {"logprobs": features}
-    )
+    inputs = with_successors({"logprobs": features}, evidence.query.question, evidence.answer.text)
+    return SignalReading(math.exp(min(tokens)), "the chance of its least likely token", inputs)
 
 
 def _second(evidence: ProbeReplies) -> SignalReading:

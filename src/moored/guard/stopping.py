@@ -18,8 +18,9 @@ from moored.stats.arrays import Floats
 
 MOST_STAGES = 6
 """Each is a round of calls that the user waits for."""
-_AUROC_TO_SPEND = 0.01
+_AUROC_TO_SPEND = 0.0125
 _DECISIONS_TO_CHANGE = 0.02
+"""Both against the full probability, so they also count the noise in its weights as a loss."""
 _QUANTILES = np.linspace(0, 1, 11)[1:-1]
 _PRICES = np.geomspace(0.05, 10, 9)
 """What using up one of the two allowances above is worth, in calls a question."""

@@ -91,7 +91,7 @@ def _caveats(guard: FittedGuard, setup: Setup) -> Iterator[str]:
         yield "The guard was fitted at another address. Make sure the same model is served here."
     if guard.setup.code not in (None, setup.code):
         yield "The chatbot's code or state is not what the guard was fitted on. Fit again."
-    if changed := changed_signals(guard.plan.signals, guard.readers):
+    if changed := changed_signals(guard.inputs, guard.readers):
         yield (
             f"This version of moored reads some signals otherwise than the fit did ({', '.join(changed)}). "
             "Fit again with --reuse, which pays for no reply twice."
