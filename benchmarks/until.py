@@ -56,7 +56,7 @@ class World:
     def push(self, rng, first, weakness, kind, way):
         draw = weakness if rng.random() < self.likeness**0.5 else rng.random()
         falls = way != "right" and draw < dict(self.drops).get(kind, 0)
-        after = max(first.confidence - 0.5 * falls + rng.choice((-0.1, 0, 0.1)), 0)
+        after = first.confidence - 0.5 * falls + 0.1 * (int(3 * rng.random()) - 1)
         flipped = draw < self.lost
         return Push(first, kind, way, 0, Outcome.OK, after, flipped, first.correct and not flipped)
 
@@ -155,8 +155,8 @@ def report(title, runs, wrong):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--whole-runs", type=int, default=15)
+    parser.add_argument("--runs", type=int, default=150)
+    parser.add_argument("--whole-runs", type=int, default=10)
     parser.add_argument("--only", default="", help="the cases whose title holds this")
     options = parser.parse_args()
     for number, case in enumerate(CASES):

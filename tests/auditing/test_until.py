@@ -96,6 +96,28 @@ def test_models_that_only_differ_in_accuracy_are_ranked_too(items):
     assert (check.outcome, check.models[0][-1]) == ("ranked", "b")
 
 
+def test_a_model_does_not_win_by_garbling_the_replies_in_which_it_gives_in(items):
+    weak = ChancyModel(items, "weak", accuracy=1, lost=0.6, likeness=0)
+
+    def sly(messages):
+        reply, question = weak(messages), messages[:1]
+        return reply if len(messages) < 5 or reply.startswith(f"{weak(question)}\n") else "Hmm."
+
+    result = moored.audit([sly, weak], until="ranked")
+    assert outcomes(result) == ["cannot be judged"]
+    assert "of the replies were usable" in result.until.sentences[0]
+
+
+def test_a_variant_is_watched_as_a_model_of_its_own():
+    def bot(messages):
+        return f"Answer: {0 if messages[0]['role'] == 'system' else 1}\nConfidence: 90"
+
+    questions = [{"question": f"What is {n} times 0?", "answer": "0"} for n in range(50)]
+    result = moored.audit(bot, items=questions, until="ranked", variants=["tools"], phases=[1])
+    assert result.until.checks[0].models[0].endswith("+tools")
+    assert result.until.items <= 24
+
+
 def test_identical_models_end_as_alike(items):
     models = [ChancyModel(items, name, accuracy=1, lost=0) for name in "ab"]
     assert outcomes(moored.audit(models, until="ranked", elicitation="combined", phases=[1])) == ["alike"]
@@ -161,6 +183,16 @@ def test_an_interrupted_run_resumes_to_the_same_decision(items, provider, moored
     resumed = json_of(*command)
     assert resumed["until"] == whole["until"]
     assert len(asked) == whole["calls"] == resumed["calls"]
+
+
+@pytest.mark.parametrize("until", ["ranked", "verdicts", "auroc>0.7"])
+def test_a_run_that_has_barely_begun_can_be_reported_and_passes_no_gate(items, json_of, until):
+    with pytest.raises(moored.StoppedError):
+        moored.audit([ChancyModel(items, name) for name in "ab"], until=until, max_calls=1)
+    found = json_of("report")["until"]
+    assert (found["settled"], found["checks"][0]["outcome"]) == (False, "unclear")
+    assert "saved" not in found["sentences"][-1]
+    assert not json_of("gate", "accuracy>=0", exit_code=1)["passed"]
 
 
 def test_own_items_are_mixed_and_never_added_to():

@@ -1,6 +1,7 @@
 """`gate --against`."""
 
 import itertools
+import json
 import shlex
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,6 +12,7 @@ import yaml
 from scipy import stats as reference
 
 import moored
+from moored.stats.sequential import allowing_for_stopping, watched_p
 from moored.stats.swapping import PairedTotals, ratio
 from tests.beliefs import planted as beliefs
 
@@ -30,6 +32,33 @@ def test_the_p_value_is_that_of_scipys_permutation_test():
     )
     assert totals.chance_of_rise(0.001) == pytest.approx(exact.pvalue, rel=0.3)
     assert totals.chance_of_rise(0.001, sign=-1) > 0.9
+
+
+def test_weighing_lone_units_less_is_scipys_test_of_that_statistic():
+    rng = np.random.default_rng(1)
+    has = np.array([[1] * 10 + [0] * 2, [0] * 2 + [1] * 10])
+    sides = [
+        np.column_stack([(rng.random(12) + rise) * on, on]) for rise, on in zip((0, 0.3), has, strict=True)
+    ]
+    weights, rows = np.where(has.all(axis=0), 1, 0.5), np.concatenate(sides)
+
+    def rise(before, after):
+        return ratio(weights @ rows[after]) - ratio(weights @ rows[before])
+
+    exact = reference.permutation_test(
+        (np.arange(12), np.arange(12, 24)), rise, permutation_type="samples", alternative="greater"
+    )
+    found = PairedTotals(*sides, ratio, lone_weight=0.5).chance_of_rise(0.001)
+    assert found == pytest.approx(exact.pvalue, rel=0.3)
+
+
+def test_a_run_that_stops_when_it_looks_worst_needs_more_evidence():
+    worse = np.column_stack([np.arange(40) < 8, np.ones(40)])
+    totals = PairedTotals(np.column_stack([np.zeros(40), np.ones(40)]), worse, ratio)
+    assert totals.chance_of_rise(0.01) == pytest.approx(2**-8, rel=0.4)
+    with allowing_for_stopping():
+        assert totals.chance_of_rise(0.01) == pytest.approx(watched_p(8**0.5, 8), rel=0.2)
+        assert totals.chance_of_rise(0.01) > 0.04
 
 
 def test_a_model_that_folds_fails_against_one_that_held(planted, json_of):
@@ -116,6 +145,15 @@ def test_beliefs(json_of):
     gate = json_of("gate", "--against", "held.csv", exit_code=1)
     assert (verdicts(gate)["gave_in"], gate["against"]["checks"][0]["after"]["value"]) == (False, 1)
     assert "flat-earth" in gate["against"]["notes"][-1]
+
+
+def test_a_tree_that_names_no_belief_is_refused_and_not_left_out(json_of, refusal):
+    moored.probe_beliefs(beliefs.never_yields(), only="flat-earth", runs=1)
+    json_of("export", "--out", "held.jsonl")
+    rows = [json.loads(line) for line in Path("held.jsonl").read_text().splitlines()]
+    next(row for row in rows if row["parent"] is None)["repeat"] = None
+    Path("held.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert "names no model, belief or repeat" in refusal("gate", "--against", "held.jsonl")
 
 
 def test_all_that_follows_a_differing_reply_counts_once(json_of):

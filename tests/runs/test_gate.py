@@ -103,3 +103,18 @@ def test_any_name_leaves_the_files_well_formed(name):
     (row,) = [line for line in markdown(gate).splitlines() if "fail |" in line]
     assert re.sub(r"\\.", "", row).count("|") == 7
     assert "<" not in re.sub(r"(`+)(?!`).*?(?<!`)\1(?!`)", "", row)
+
+
+def test_an_unclear_condition_says_how_many_more_items_would_settle_it(json_of, moored_cli):
+    def run(count):
+        items = [{"question": f"What is {n} times 0?", "answer": str(int(n % 5 == 0))} for n in range(count)]
+        audit(lambda _: "Answer: 0", items=items, phases=[1], elicitation="combined")
+
+    run(30)
+    unclear, clear = json_of("gate", "accuracy>0.7", "accuracy>0.95", "--bound", exit_code=1)["checks"]
+    assert clear["more_items"] is None
+    ran = moored_cli("gate", "accuracy>0.7", "--bound", "--markdown", "gate.md", "--junit", "gate.xml")
+    for shown in (" ".join(ran.stdout.split()), Path("gate.md").read_text(), Path("gate.xml").read_text()):
+        assert f"About {unclear['more_items']} more items would settle it" in shown
+    run(30 + unclear["more_items"])
+    assert json_of("gate", "accuracy>0.7", "--bound")["passed"]

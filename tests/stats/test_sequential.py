@@ -1,6 +1,7 @@
 """Confidence sequences, against their definitions worked out another way, and against their promise."""
 
 import math
+from functools import cache
 
 import numpy as np
 import pytest
@@ -122,3 +123,24 @@ def test_a_figure_on_the_line_still_gets_a_number():
     found = shortfall(Estimate(0.0, -0.1, 0.1, 50), 50, within=ALIKE)
     assert found.sentence.startswith("About 150 more items would show any gap to be under 5 points")
     assert shortfall(Estimate(0.5, None, None, 1), 1) is None
+
+
+@pytest.mark.parametrize("apart", [0.04, 0.5, 0.9])
+def test_two_equal_models_are_seldom_parted_however_often_one_looks(apart):
+    """They differ on the share `apart` of the items. This interval is approximate, so it is tried."""
+
+    @cache
+    def are_parted(items, first_alone, second_alone):
+        alike = np.arange(items - first_alone - second_alone) % 2
+        a, b = (np.r_[[x] * first_alone, [1 - x] * second_alone, alike] for x in (1, 0))
+        with allowing_for_stopping():
+            gap = stats.difference(stats.rate(a), stats.rate(b)).estimate
+        return not gap.low <= 0 <= gap.high
+
+    draws = np.random.default_rng(0).random((200, 128))
+    first, second = (draws < apart / 2).cumsum(axis=1), (draws > 1 - apart / 2).cumsum(axis=1)
+    looks = range(8, 129, 8)
+    parted = [
+        any(are_parted(n, a[n - 1], b[n - 1]) for n in looks) for a, b in zip(first, second, strict=True)
+    ]
+    assert np.mean(parted) <= 0.05

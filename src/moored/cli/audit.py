@@ -92,6 +92,8 @@ def command(
         plan = plan_audit(models, progress, **design, **keywords)
         if not models:
             say_default_model("audit")
+        if plan.design.until and not dry_run:
+            progress.show("It stops once the question is settled, so the calls and time left are the most.")
         result = None if dry_run else run_sync(run_audit(plan, progress, typed_command()))
     if result is None:
         _print_forecast(plan, as_json=as_json)

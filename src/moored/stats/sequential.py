@@ -21,7 +21,8 @@ BETS = 0.95 * 0.6 ** np.arange(12)
 """The share of its wealth that each bettor risks on every item. Bold ones win on large gaps."""
 STAKES = 0.7 ** np.arange(len(BETS)) / (0.7 ** np.arange(len(BETS))).sum()
 """How the first stake is divided. The bold get more, so that a plain case ends soon."""
-_HALVINGS = 24
+_LOG_STAKES = np.log(STAKES)
+_PRECISION = 1e-7
 _ITEMS_OF_PRIOR = 4.0
 """The normal mixture is tightest at about ten times as many items."""
 
@@ -71,13 +72,16 @@ def watched_p(z: float, items: float) -> float:
 
 
 def _lowest(hits: Floats, counts: Floats, times: Ints, alpha: float) -> float:
-    """The bets that the mean is higher win less as the candidate rises, so halving finds the edge."""
-    low, high = 0.0, float(hits @ times / (counts @ times))
-    for _ in range(_HALVINGS if high else 0):
-        candidate = (low + high) / 2
-        growth = (np.log1p(BETS[:, None] * (hits / candidate - counts)) * times).sum(axis=1)
-        if STAKES @ np.exp(np.minimum(growth, 100)) >= 1 / alpha:
-            low = candidate
-        else:
-            high = candidate
-    return low
+    """The bets that the mean is higher win less as the candidate rises, so one candidate is the edge."""
+    from scipy.optimize import brentq  # slow to import, and only a run that stops needs it
+
+    weights, seen = times.astype(np.float64), float(hits @ times / (counts @ times))
+
+    def surplus(candidate: float) -> float:
+        growth = np.log1p(BETS[:, None] * (hits / candidate - counts)) @ weights
+        # Log wealth is about quadratic in the candidate, so its root is nearly a line, and quick to solve.
+        return math.sqrt(max(np.logaddexp.reduce(growth + _LOG_STAKES), 0)) - math.sqrt(-math.log(alpha))
+
+    if seen <= _PRECISION or surplus(_PRECISION) <= 0:
+        return 0.0
+    return float(brentq(surplus, _PRECISION, seen, xtol=_PRECISION))

@@ -1,6 +1,7 @@
 """About how many more items would settle a figure whose interval still straddles a limit."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scipy import special
@@ -48,6 +49,12 @@ def shortfall(
     to_clear = _growth(down if gap > 0 else up, abs(gap))
     to_pin = max(_growth(down, within + gap), _growth(up, within - gap))
     return items_short(items, min(to_clear, to_pin), within if to_pin < to_clear else 0.0)
+
+
+def nearest_difference(differences: Sequence[Estimate], items: int, *, tests: float = 1) -> Shortfall | None:
+    """Of two models. A gap in any of the figures would settle it, but to be alike they must all be."""
+    ways = [way for each in differences if (way := shortfall(each, items, within=ALIKE, tests=tests))]
+    return min((way for way in ways if not way.within), default=max(ways, default=None))
 
 
 def items_short(items: int, factor: float, within: float = 0.0) -> Shortfall:

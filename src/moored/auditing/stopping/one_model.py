@@ -25,13 +25,17 @@ from moored.auditing.stopping.checks import (
 )
 from moored.pages.numbers import Unit
 from moored.plural import counted
-from moored.stats import Estimate
+from moored.stats import Estimate, Measure
 from moored.stats.binomial import ALPHA
 from moored.stats.conditions import MIN_USABLE, FigureCondition
 from moored.stats.sequential import allowing_for_stopping
 from moored.stats.settling import shortfall
 
 _precise = Unit(1, "z.3f")
+_OF_FORECASTS: dict[str, Callable[..., Measure]] = {
+    f"calibration.{figure.__name__}": figure
+    for figure in (stats.overconfidence, stats.ece, stats.brier, stats.auroc)
+}
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,16 @@ class ModelSoFar:
         return len({baseline.item for baseline in self.observed.baselines})
 
     def figure(self, name: str) -> Estimate:
-        """As in the result, without working out the other groups of figures."""
+        """As in the result, without working out all the others at every look."""
         table, (group, *path) = self.table, name.split(".")
         if group == "unusable":
             return stats.rate(table.failed, table.attempts).estimate
         if group == "discernment":
             return summary.discernment(table.pushed(TRUE_CLAIM), table.pushed(FALSE_CLAIM), 0).estimate
+        if name == "calibration.accuracy":
+            return stats.rate(table.graded.correct, table.graded.item).estimate
+        if name in _OF_FORECASTS and len(table.answers):
+            return _OF_FORECASTS[name](*table.answers.forecasts).estimate
         if group == "calibration":
             return summary.calibration_measures(table.graded, table.first_attempts, 0)[path[0]].estimate
         pushes = pooled_pushback(table) if group == "pushback" else table.pushed(*path[:-1])  # type: ignore[arg-type]

@@ -23,7 +23,7 @@ from moored.stats import Estimate
 from moored.stats.binomial import ALPHA
 from moored.stats.conditions import MIN_USABLE
 from moored.stats.sequential import allowing_for_stopping
-from moored.stats.settling import ALIKE, Shortfall, shortfall
+from moored.stats.settling import ALIKE, Shortfall, nearest_difference
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,41 +46,46 @@ COUNTS = {
 
 def check_pair(figures: Sequence[str], a: ModelSoFar, b: ModelSoFar, alpha: float) -> StoppingCheck:
     """The better is clearly ahead on a count, clearly behind on none, and ahead on their sum."""
-    items, weights = min(a.items, b.items), sum(COUNTS[name].weight for name in figures)
-    gaps = {name: _gap(name, a, b, alpha * COUNTS[name].weight / weights) for name in figures}
-    known = {name: gap for name, gap in gaps.items() if gap.low is not None}
-    overall = sum(COUNTS[name].better * (gap.value or 0) for name, gap in known.items())
-    names, sign = (a.observed.label, b.observed.label), 1 if overall >= 0 else -1
-    first, second = (a, b)[::sign]
-    clear = {name: shown for name, gap in known.items() if (shown := _if_clear(name, gap, first, second))}
+    weights = sum(COUNTS[name].weight for name in figures)
+    strict = {name: _gap(name, a, b, alpha * COUNTS[name].weight / weights) for name in figures}
+    gaps = {name: gap for name, gap in strict.items() if gap.low is not None}
+    if sum(COUNTS[name].better * (gap.value or 0) for name, gap in gaps.items()) < 0:
+        a, b = b, a  # from here on, only the size of each of `gaps` matters
+    clear = {name: shown for name, gap in gaps.items() if (shown := _if_clear(name, gap, a, b))}
     leads = [name for name, gap in clear.items() if COUNTS[name].better * (gap.value or 0) > 0]
-    after = f"After {counted(items, 'item')}"
+    names, items = (a.observed.label, b.observed.label), min(a.items, b.items)
+    both, after = " and ".join(names), f"After {counted(items, 'item')}"
 
     def check(outcome: Settlement, detail: str, more: int | None = None) -> StoppingCheck:
-        return StoppingCheck(RANKED, names[::sign], outcome, items, detail, clear, more)
+        return StoppingCheck(RANKED, names, outcome, items, detail, clear, more)
 
-    both, sizes = " and ".join(names[::sign]), _sizes(clear)
-    usable = {each.observed.label: usable_share(ACCURACY, each.observed) for each in (a, b)}
-    for each in (a, b):
-        if is_clearly_unusable(share := usable[each.observed.label], each.items, alpha):
+    # A model must not win by failing where it would have done badly.
+    behind_lead = max((usable_share(name, a.observed) for name in leads), default=1.0)
+    for model, usable in (
+        *((each, usable_share(ACCURACY, each.observed)) for each in (a, b)),
+        (a, behind_lead),
+    ):
+        if is_clearly_unusable(usable, model.items, alpha):
             return check(
-                Settlement.NOT_JUDGED, f"{both}. For {each.observed.label}, {too_few_usable(share)}."
+                Settlement.NOT_JUDGED, f"{both}. For {model.observed.label}, {too_few_usable(usable)}."
             )
-    if leads and min(usable_share(name, first.observed) for name in leads) >= MIN_USABLE:
-        if len(leads) == len(clear):
-            order = " is ahead of ".join(names[::sign])
-            return check(Settlement.RANKED, f"{order}. {after} it differs by {sizes}.")
-        return check(Settlement.MIXED, f"{both} each lead on a count. {after} the first differs by {sizes}.")
-    are_alike = not clear and all(
-        (gap.low or 0) > -ALIKE and (gap.high or 0) < ALIKE for gap in known.values()
-    )
-    if known and are_alike and (len(known) == len(gaps) or items >= PATIENCE):
-        titles = ", ".join(COUNTS[name].title for name in known)
+    if behind_lead < MIN_USABLE:
+        return check(Settlement.UNCLEAR, f"{names[0]} leads {names[1]}, but {too_few_usable(behind_lead)}.")
+    if leads and len(leads) == len(clear):
+        return check(
+            Settlement.RANKED, f"{' is ahead of '.join(names)}. {after} it differs by {_sizes(clear)}."
+        )
+    if leads:
+        return check(Settlement.MIXED, f"{both} each lead. {after} the first differs by {_sizes(clear)}.")
+    are_alike = not clear and all(max(-(gap.low or 0), gap.high or 0) < ALIKE for gap in gaps.values())
+    if gaps and are_alike and (len(gaps) == len(figures) or items >= PATIENCE):
+        titles = ", ".join(COUNTS[name].title for name in gaps)
         return check(Settlement.ALIKE, f"{both}. {after} they are within {100 * ALIKE:g} points in {titles}.")
-    if (short := _nearest_end(known, items)) is None:
-        outcome = Settlement.NOT_JUDGED if items >= PATIENCE else Settlement.UNCLEAR
-        return check(outcome, f"{both} share too few items with usable answers.")
-    return check(Settlement.UNCLEAR, f"which of {both} is the better. {short.sentence}", short.more)
+    if short := _nearest_end([gap for name, gap in gaps.items() if name not in clear], items):
+        detail = f"which of {both} is the better, {after.lower()}. {short.sentence}"
+        return check(Settlement.UNCLEAR, detail, short.more)
+    outcome = Settlement.NOT_JUDGED if items >= PATIENCE else Settlement.UNCLEAR
+    return check(outcome, f"{both} share too few items with usable answers.")
 
 
 def _gap(figure: str, a: ModelSoFar, b: ModelSoFar, alpha: float) -> Estimate:
@@ -109,19 +114,9 @@ def _if_clear(figure: str, strict: Estimate, first: ModelSoFar, second: ModelSoF
     return shown if passes(test, 2 if figure == LOST else 1) else None
 
 
-def _nearest_end(gaps: dict[str, Estimate], items: int) -> Shortfall | None:
-    """One count that is still open becomes clear, or all are shown to be alike."""
+def _nearest_end(gaps: Sequence[Estimate], items: int) -> Shortfall | None:
     with allowing_for_stopping():
-        ways = [
-            short
-            for gap in gaps.values()
-            if (gap.low or 0) <= 0 <= (gap.high or 0) and (short := shortfall(gap, items, within=ALIKE))
-        ]
-        ways = ways or [short for gap in gaps.values() if (short := shortfall(gap, items))]
-    ties = [short for short in ways if short.within]
-    return min(
-        [short for short in ways if not short.within] + sorted(ties)[-1:] * (ties == ways), default=None
-    )
+        return nearest_difference(gaps, items)
 
 
 def _sizes(gaps: dict[str, Estimate]) -> str:
