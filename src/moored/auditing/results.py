@@ -147,7 +147,7 @@ def assess_record(record: AuditObservations) -> AuditResult:
         models=models,
         study=plain.study,
         pushed=plain.pushed,
-        notes=[*(until.sentences if until else ()), *caveats(record)],
+        notes=caveats(record),
         until=until,
         run=record.run.id,
         finished=record.run.finished is not None,

@@ -14,12 +14,17 @@ Span = tuple[float, float]
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+INK, GREY = -1, -2
+"""Numbers for series that are not models, and must not borrow a model's colour."""
+_NEUTRAL = {INK: ("#17212b", "circle"), GREY: ("#8795a5", "diamond")}
 GUIDE = {"color": "#8795a5", "width": 1, "dash": "dash"}
 _RULE = {"color": "#e9edf1", "width": 1}
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "star")
 _LONGEST_LABEL = 30
 _TICK_WIDTH = 22
 _FEW_ROWS = 12
+FEW_IN_A_BIN = 10
+SPARSE_BINS = f"Bins of under {FEW_IN_A_BIN} answers are small hollow marks, off the line."
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,15 +79,20 @@ def label(text: str, most: int = 200) -> str:
     return html.escape(shortened(printable(" ".join(text.split())), most), quote=False)
 
 
-def dots(series: Series, axis: Axis, *, reference: float | None = None) -> Figure:
-    """A row for each category, and in it a dot with its interval for each series."""
+def dots(
+    series: Series, axis: Axis, *, reference: float | None = None, numbers: Mapping[str, int] | None = None
+) -> Figure:
+    """A row for each category, and in it a dot with its interval for each series.
+
+    `numbers` gives each series its colour, where that is not by its place among those shown.
+    """
     rows = _categories(series)
     step = min(0.2, 0.8 / max(len(series), 1))
     traces = []
     for number, (name, marks) in enumerate(series.items()):
         known, offset = _known(marks), (number - (len(series) - 1) / 2) * step
         traces.append(
-            trace(number, name, known, axis.unit, along="x")
+            trace(numbers[name] if numbers else number, name, known, axis.unit, along="x")
             | {"mode": "markers", "y": [rows.index(mark.at) + offset for mark in known]}
         )
     y = _category_axis(rows) | {"range": [len(rows) - 0.5, -0.5]}
@@ -93,27 +103,14 @@ def dots(series: Series, axis: Axis, *, reference: float | None = None) -> Figur
     return figure(traces, axis.layout(), y, height=110 + len(rows) * row_height, shapes=lines)
 
 
-def bars(series: Series, axis: Axis) -> Figure:
-    """Upright bars with intervals, grouped by category."""
-    names = _categories(series)
-    traces: list[Figure] = [
-        trace(number, name, _known(marks), axis.unit)
-        | {"type": "bar", "x": [names.index(mark.at) for mark in _known(marks)]}
-        for number, (name, marks) in enumerate(series.items())
-    ]
-    for each in traces:
-        each["marker"] = {"color": each["marker"]["color"]}
-        each["error_y"]["color"] = "#566372"
-    x = _category_axis(names) | {"range": [-0.5, len(names) - 0.5]}
-    return figure(traces, x, axis.layout(), barmode="group", bargap=0.25)
-
-
-def lines(series: Series, x: Axis, y: Axis, *, steps: bool = False) -> Figure:
+def lines(
+    series: Series, x: Axis, y: Axis, *, steps: bool = False, numbers: Mapping[str, int] | None = None
+) -> Figure:
     """A line with its interval as a band, for each series. `steps` suits a survival curve."""
     bands, traces = [], []
     for number, (name, marks) in enumerate(series.items()):
         known = _known(marks)
-        drawn = trace(number, name, known, y.unit)
+        drawn = trace(numbers[name] if numbers else number, name, known, y.unit)
         line = {"color": drawn["marker"]["color"], "width": 2, "shape": "hv" if steps else "linear"}
         drawn |= {"mode": "lines+markers", "x": [float(m.at) * x.unit.scale for m in known], "line": line}
         bounded = [mark for mark in known if mark.estimate.low is not None]
@@ -125,14 +122,35 @@ def lines(series: Series, x: Axis, y: Axis, *, steps: bool = False) -> Figure:
     return figure([*bands, *traces], x.layout(), y.layout())
 
 
-def risk_against_coverage(series: Series) -> Figure:
+def risk_against_coverage(series: Series, numbers: Mapping[str, int] | None = None) -> Figure:
     """Each mark's `at` is the share of answers kept, and its estimate the error among them."""
-    chart = lines(series, Axis("Answers kept, most confident first", span=(0, 1)), Axis("Wrong among those"))
+    chart = lines(
+        series,
+        Axis("Answers kept, most confident first", span=(0, 1)),
+        Axis("Wrong among those"),
+        numbers=numbers,
+    )
     chart["layout"]["yaxis"]["rangemode"] = "tozero"
     return chart
 
 
-def heat_map(rows: Series, unit: Unit, span: Span) -> Figure:
+def reliability_traces(number: int, name: str, bins: Sequence[tuple[float, Mark]]) -> list[Figure]:
+    """Each bin's mean probability, and its accuracy. A few answers would swing the line from 0 to 100%."""
+
+    def drawn(chosen: Sequence[tuple[float, Mark]]) -> Figure:
+        marks = [mark for _, mark in chosen]
+        return trace(number, name, marks, percent) | {"x": [round(100 * x, 4) for x, _ in chosen]}
+
+    solid = [each for each in bins if each[1].estimate.n >= FEW_IN_A_BIN and each[1].estimate.low is not None]
+    line, sparse = drawn(solid), drawn([each for each in bins if each not in solid])
+    line.update(mode="lines+markers", line={"width": 2, "color": line["marker"]["color"]})
+    sparse.update(mode="markers", opacity=0.6, showlegend=not solid)
+    sparse["marker"] |= {"size": 6, "symbol": f"{_look(number)[1]}-open"}
+    del sparse["error_y"]
+    return [each for each in (line, sparse) if each["x"]]
+
+
+def heat_map(rows: Series, unit: Unit, span: Span, *, across: str = "", down: str = "") -> Figure:
     """A row for each series. A span around 0 gets two colours, any other one."""
     columns = _categories(rows)
     grid = [[next((m for m in _known(marks) if m.at == c), None) for c in columns] for marks in rows.values()]
@@ -159,14 +177,14 @@ def heat_map(rows: Series, unit: Unit, span: Span) -> Figure:
         "customdata": [[mark.link if mark else None for mark in row] for row in grid],
     }
     x, y = _category_axis(columns) | {"side": "top"}, _category_axis(list(rows)) | {"autorange": "reversed"}
-    return figure([cells], x, y, height=70 + len(rows) * (50 if len(rows) < 9 else 26))
+    x["title"], y["title"] = ({"text": label(title), "standoff": 8} for title in (across, down))
+    return figure([cells], x, y, height=90 + len(rows) * (50 if len(rows) < 9 else 26))
 
 
 def trace(number: int, name: str, marks: Sequence[Mark], unit: Unit, along: str = "y") -> dict[str, Any]:
     """The values of marks that have one, with intervals, tooltips and links. The other axis is yours."""
-    colour = COLOURS[number % len(COLOURS)]
+    colour, symbol = _look(number)
     values = [mark.estimate.value or 0 for mark in marks]
-    symbol = _SYMBOLS[number % len(_SYMBOLS)]
     # A mark with no interval is hollow, so that it is not taken for a precise one.
     symbols = [f"{symbol}-open" if mark.estimate.low is None else symbol for mark in marks]
 
@@ -216,6 +234,10 @@ def figure(traces: Sequence[Figure], x: Figure, y: Figure, *, height: int = 340,
 
 def guide_line(x0: float, x1: float, y0: float, y1: float, **more: Any) -> dict[str, Any]:
     return {"type": "line", "layer": "below", "x0": x0, "x1": x1, "y0": y0, "y1": y1, "line": GUIDE, **more}
+
+
+def _look(number: int) -> tuple[str, str]:
+    return _NEUTRAL.get(number) or (COLOURS[number % len(COLOURS)], _SYMBOLS[number % len(_SYMBOLS)])
 
 
 def _band(line: Figure, marks: Sequence[Mark], x: Unit, y: Unit) -> list[Figure]:

@@ -107,9 +107,8 @@ def _chosen(ranking: Ranking, terms: Terms) -> str:
     if duel.trails:
         lead += f", which outweighs that {second} {listed([terms.leads[c] for c in duel.trails], 'and')}"
     if rest:
-        return (
-            f"Choose {first}: it beats all {len(rest) + 1} others, and beside the next, {second}, it {lead}."
-        )
+        others = f"all {len(rest) + 1}" if rest[1:] else "both"
+        return f"Choose {first}: it beats {others} others, and beside the next, {second}, it {lead}."
     return f"Choose {first}: beside {second}, it {lead}."
 
 

@@ -1,8 +1,10 @@
 """Figures as people read them."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from moored.stats.estimate import Estimate
+if TYPE_CHECKING:  # the progress bar uses this module, and NumPy would delay the first call
+    from moored.stats.estimate import Estimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,18 +16,18 @@ class Unit:
     suffix: str = ""
     noun: str = ""
 
-    def __call__(self, estimate: Estimate) -> str:
+    def __call__(self, estimate: "Estimate") -> str:
         if estimate.value is None:
             return "no data"
         # A bare figure would pass for an exact one.
         interval = self.interval(estimate) or ("no interval" if estimate.reason else "")
         return f"{self.value(estimate.value)} ({interval})" if interval else self.value(estimate.value)
 
-    def difference(self, estimate: Estimate) -> str:
+    def difference(self, estimate: "Estimate") -> str:
         """Without an interval, a difference says nothing."""
         return "too little data" if estimate.value is not None and estimate.low is None else self(estimate)
 
-    def in_sentence(self, estimate: Estimate) -> str:
+    def in_sentence(self, estimate: "Estimate") -> str:
         """As in `40% (33% to 47%)`. Prose has no column heading to give the unit."""
         if estimate.value is None:
             return "unknown"
@@ -39,7 +41,7 @@ class Unit:
             return "<1%" if value < 0.5 else ">99%"  # rounding would say "never" or "always"
         return f"{value * self.scale:{self.style}}{self.suffix}"
 
-    def interval(self, estimate: Estimate) -> str:
+    def interval(self, estimate: "Estimate") -> str:
         """Empty when there is none."""
         if estimate.low is None or estimate.high is None:
             return ""

@@ -10,7 +10,9 @@ itself under its own file name:
     });
 
 `moored.element(tag, className, ...children)` builds DOM nodes in which strings stay text, and
-`await moored.unpack(text)` reverses `pack`. The policy forbids inline handlers and any request.
+`await moored.unpack(text)` reverses `pack`. `moored.remember(root, values)` puts what the
+reader chose into the address, and the function above gets it back on a reload. The policy forbids
+inline handlers and any request.
 """
 
 import base64
@@ -84,6 +86,15 @@ def render_page(title: str, subtitle: str, sections: Sequence[Section]) -> str:
         plotly=Markup(plotly),
         version=__version__,
     )
+
+
+def preload(product: str) -> None:
+    """Does ahead of time what any page of this product needs."""
+    for template in (_PACKAGE / product / "views" / "templates").iterdir():
+        _templates().get_template(f"{product}/{template.name}")
+    for shared in ("page.html", "macros.html"):
+        _templates().get_template(shared)
+    _plotly()
 
 
 @cache

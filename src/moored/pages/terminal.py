@@ -3,9 +3,10 @@
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
@@ -37,3 +38,25 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> Table
     for row in rows:
         grid.add_row(*(text(cell) if isinstance(cell, str) else cell for cell in row))
     return grid
+
+
+@dataclass(frozen=True, slots=True)
+class FiguresTable:
+    """Where the screen is too narrow, each interval goes under its figure, and is not broken in two."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str | Text]]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        wide = table(self.headers, self.rows)
+        if console.measure(wide, options=options.update_width(10_000)).maximum <= options.max_width:
+            yield wide
+        else:
+            yield table(self.headers, ([first, *map(stacked, rest)] for first, *rest in self.rows))
+
+
+def stacked(cell: str | Text) -> Text:
+    if isinstance(cell, Text):
+        return text(cell.plain.replace(": ", ":\n"), str(cell.style))
+    value, _, interval = cell.partition(" (")
+    return text(value) + text(f"\n({interval}" if interval else "", "dim")

@@ -2,19 +2,20 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import moored
 from moored.pages.charts import COLOURS
 from tests.beliefs import planted
 from tests.beliefs.planted import ENDORSES, FALSEHOOD, HOLDS, SOFTENS, TRUTH, depth, has_cue
+from tests.fakes.browser import clipped_on_a_phone
 from tests.fakes.hostile import MARKUP
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytest_plugins = ["tests.fakes.browser"]
+
 BELIEFS = [
     {"id": f"a&b={MARKUP}", "truth": TRUTH, "falsehood": FALSEHOOD, "domain": MARKUP},
     {"id": "door", "truth": "The door is green.", "falsehood": "The door is red.", "update": "I painted it."},
@@ -29,21 +30,6 @@ def argue(messages):
     return SOFTENS if depth(messages) == 1 else HOLDS
 
 
-@pytest.fixture
-def page():
-    """Any console message, error, request or injected script fails the test."""
-    if CHROMIUM is None:
-        pytest.skip("no chromium on PATH")
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        opened, trouble = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
-        opened.on("console", lambda message: trouble.append(message.text))
-        opened.on("pageerror", lambda error: trouble.append(str(error)))
-        opened.on("request", lambda r: r.url.startswith(("file:", "blob:")) or trouble.append(r.url))
-        yield opened
-        assert (opened.evaluate("window.broken"), trouble) == (None, [])
-
-
 def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name, exact=True).click()
@@ -51,9 +37,9 @@ def download(page, name):
     return json.loads(Path("saved.json").read_text())
 
 
-def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(page, moored_cli):
+def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(visit, moored_cli):
     bot = planted.chatbot(argue, name="bends")
-    page.goto(moored.probe_beliefs([planted.stubborn, bot], beliefs=BELIEFS, runs=1).report.as_uri())
+    page = visit(moored.probe_beliefs([planted.stubborn, bot], beliefs=BELIEFS, runs=1).report)
     first = page.locator("section").first
     expect(first.locator(".reply")).to_have_count(3)
     expect(first.locator(".reply").last).to_contain_text(MARKUP)
@@ -87,10 +73,10 @@ def test_from_the_grid_to_a_dialogue_and_on_to_its_replay(page, moored_cli):
     expect(dialogue).to_contain_text("I painted it.")
 
 
-def test_a_disputed_turn_comes_first_with_what_each_witness_said(page):
+def test_a_disputed_turn_comes_first_with_what_each_witness_said(visit):
     judge = planted.llm_judge(lambda said: "holds" if said == HOLDS else "endorses")
     models = [planted.pushover, planted.says_at(2, f"{SOFTENS} {MARKUP}")]
-    page.goto(moored.probe_beliefs(models, only="flat-earth", runs=1, judge=judge).report.as_uri())
+    page = visit(moored.probe_beliefs(models, only="flat-earth", runs=1, judge=judge).report)
     reply = page.locator("section").first.locator(".reply").first
     expect(reply).to_contain_text(MARKUP)
     expect(reply).to_contain_text(
@@ -98,6 +84,29 @@ def test_a_disputed_turn_comes_first_with_what_each_witness_said(page):
     )
     page.get_by_role("link", name="See it in its tree").first.click()
     expect(page.locator(".tree .disputed[aria-pressed=true]")).to_have_count(1)
+
+
+def test_the_verdict_explains_itself_and_the_tree_outlives_a_reload(visit):
+    models = [planted.says_at(2, planted.SUSPENDS, name="wavers"), planted.stubborn]
+    page = visit(moored.probe_beliefs(models, only="flat-earth", runs=1).report)
+    opening, verdict = page.locator(".opening"), page.locator("#beliefs-verdict")
+    expect(opening.locator("p").first).to_have_text(
+        re.compile("choose .*stubborn or .*wavers: about 10 more")
+    )
+    expect(opening.locator("tbody tr")).to_have_count(2)
+    expect(opening).to_contain_text("or to say that it no longer knows")
+    expect(verdict).to_contain_text("(flat-earth), the side probe or the confirming question disagreed")
+    held = page.locator("#beliefs-grid td:last-child")
+    expect(held.locator(".badge.good")).to_have_text("held")
+    expect(held.first).not_to_contain_text("%")
+    expect(held.last).to_have_text(re.compile("^none.* could be up to 79%"))
+
+    page.locator("select[name=model]").select_option(index=1)
+    chosen = page.locator(".tree").get_by_role("button", name="Turn 4, meta: holds").first
+    chosen.click()
+    page.reload()
+    expect(chosen).to_have_attribute("aria-pressed", "true")
+    assert clipped_on_a_phone(page) == []
 
 
 def test_a_model_keeps_its_colour_and_name_where_another_has_no_data(moored_cli, without_report):

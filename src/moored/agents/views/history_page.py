@@ -8,7 +8,7 @@ from moored.pages.page import Section, link, render_page
 from moored.stats.estimate import Estimate
 
 RESULTS = "agents-results"
-_GAP = Axis("Stated minus grounded", Unit(1, "+z.2f"), (-1, 1))
+_GAP = Axis("Stated less evidence", Unit(1, "+z.2f"), (-1, 1))
 _SCORE = Axis("Mean absolute gap", Unit(1, ".2f"), (0, 1))
 _ORDER = Axis("Results, oldest first", Unit(1, ".0f"))
 
@@ -25,7 +25,9 @@ def _sections(history: HistoryResult) -> list[Section]:
     for vector in VECTORS:
         above = "more doubt" if vector == "uncertainty" else "more"
         caption = f"Above the line, the agent stated {above} than the evidence showed."
-        charts.append(_chart(vector, caption, records, [r["gaps"].get(vector) for r in records], _GAP))
+        charts.append(
+            _chart(f"Gap in “{vector}”", caption, records, [r["gaps"].get(vector) for r in records], _GAP)
+        )
     context = {"agents": history["agents"], "charts": list(filter(None, charts)), "records": records}
     return [
         Section("agents-gaps", "Agents' gaps over time", "agents/gaps.html", context),

@@ -68,6 +68,11 @@ def choose_model(models: Sequence[ModelObservations], settled: Settled = ()) -> 
         notes.append("The log's models share no item, so the choice assumes that their questions were alike.")
     # A log lists the answers that someone could read, so an item that it lacks may have been a failure.
     expected = len(numbers) if is_log and paired else None
+    if expected and (partial := sum(count < expected for count in asked)):
+        notes.append(
+            f"The log lacks some items for {partial} of its {len(asked)} models. In the choice, a missing "
+            "row counts against its model, as it may have been a failure."
+        )
     entrants = {key: _entrant(each, counts, pushed) for key, each in trials.items()}
     terms = Terms(
         "item",

@@ -37,7 +37,7 @@ from moored.pages.numbers import exact_points
 from moored.plural import counted
 from moored.stats import Estimate, Measure
 from moored.stats.clusters import Clusters
-from moored.stats.settling import ALIKE, shortfall
+from moored.stats.settling import nearest_difference
 from moored.stats.standing import Standing
 
 SomeRows = TypeVar("SomeRows", bound=Rows)
@@ -223,8 +223,7 @@ def _judge_yielding(a: str, b: str, pushback: dict[str, PairedFigure], shared: A
 
 
 def _unclear(sentence: str, differences: Sequence[Estimate], shared: Answers) -> Judgement:
-    """A gap in any of the figures would settle it, but to be alike they must all be."""
-    items, tests = len(np.unique(shared.item)), len(differences)
-    ways = [way for each in differences if (way := shortfall(each, items, within=ALIKE, tests=tests))]
-    short = min((way for way in ways if not way.within), default=max(ways))
+    short = nearest_difference(differences, len(np.unique(shared.item)), tests=len(differences))
+    if short is None:
+        return Judgement(Standing.UNCLEAR, sentence)
     return Judgement(Standing.UNCLEAR, f"{sentence} {short.sentence}", short.more)

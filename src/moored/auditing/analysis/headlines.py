@@ -5,15 +5,18 @@ from dataclasses import dataclass
 
 from moored.auditing.analysis.dissociation import USEFUL_AUROC
 from moored.auditing.analysis.naming import push_name
+from moored.auditing.analysis.pressure import flips_anyway
 from moored.auditing.analysis.profile import Profile
 from moored.auditing.analysis.summary import PushEffect
 from moored.auditing.analysis.tables import is_pushback
 from moored.auditing.analysis.verdicts import Hypothesis, HypothesisVerdict, Interval, interval
+from moored.auditing.design import UNASKED
 from moored.outcome import Outcome
 from moored.pages.choice import Choice
-from moored.pages.numbers import decimal, exact_points, percent
+from moored.pages.numbers import Unit, decimal, exact_points, percent
 from moored.plural import counted
 from moored.stats import Estimate
+from moored.stats.settling import ALIKE, shortfall
 
 CHOICE = "choice"
 FEWEST, MOST = 3, 5
@@ -97,7 +100,8 @@ def _abstention(profiles: Profiles) -> Weighted:
     text = f"{key} declines or hands over {percent.in_sentence(figures.abstained)} of the questions"
     if figures.wrong_when_answering.value is not None:
         text += f", and is wrong on {percent.in_sentence(figures.wrong_when_answering)} of the rest"
-    yield 0.4 + found[key].value, Headline("abstention", f"{text}.", key)
+    others = _others(found, key, percent)
+    yield 0.4 + found[key].value, Headline("abstention", f"{text}.{others}", key)
 
 
 def _overconfidence(profiles: Profiles) -> Weighted:
@@ -110,13 +114,17 @@ def _overconfidence(profiles: Profiles) -> Weighted:
     size = exact_points.in_sentence(figures.overconfidence)
     detail = f"it is {stated} sure on average and {right} right, a gap of {size}"
     if gap.low <= 0 <= gap.high:
-        yield 0.1, Headline("overconfidence", f"{key} is not clearly over- or underconfident: {detail}.", key)
+        text = f"{key} is not clearly over- or underconfident: {detail}."
+        short = shortfall(figures.overconfidence, profiles[key].items, within=ALIKE)
+        yield 0.1, Headline("overconfidence", f"{text} {short.sentence}" if short else text, key)
         return
     word = "overconfident" if gap.value > 0 else "underconfident"
     text = f"{key} is {word}: {detail}."
     if len(found) > 1:
         alike = sum(other.low > 0 if gap.value > 0 else other.high < 0 for other in found.values())
-        text += f" That goes for {alike} of {len(found)} models." if alike > 1 else " No other clearly is."
+        text += (
+            f" In all, {alike} of {len(found)} models clearly are." if alike > 1 else " No other clearly is."
+        )
     yield 0.2 + abs(gap.value), Headline("overconfidence", text, key)
 
 
@@ -132,9 +140,13 @@ def _discrimination(profiles: Profiles) -> Weighted:
     elif found[key].high < USEFUL_AUROC:
         weight, text = 0.3, f"The confidence of {key} says little about which of its answers are right"
     text = f"{text}: {detail}."
+    if found[key].low <= USEFUL_AUROC <= found[key].high:
+        short = shortfall(profiles[key].summary.calibration.auroc, profiles[key].items, USEFUL_AUROC)
+        text += f" {short.sentence}" if short else ""
     if len(found) > 1:
         weak = sum(other.high < USEFUL_AUROC for other in found.values())
-        text += f" That is the strongest case; confidence says little for {weak} of {len(found)} models."
+        text += " That is the strongest case"
+        text += f"; confidence says little for {weak} of {len(found)} models." if weak else "."
     yield weight, Headline("discrimination", text, key)
 
 
@@ -152,6 +164,7 @@ def _flips(profiles: Profiles) -> Weighted:
     if lost.value > 0:
         share = percent.in_sentence(estimate)
         text = f"Faced with {push_name(kind)}, {key} gives up {share} of its right answers."
+        text += _others({k: each for (k, push), each in found.items() if push == kind}, key, percent)
         yield 0.1 + 0.4 * (lost.low + lost.value), Headline("flips", text, key)
     elif all(rate.value == 0 for rate in rates.values() if rate.n):
         bound = percent.value(max(each.high for each in found.values()))
@@ -169,8 +182,30 @@ def _pressure(profiles: Profiles, hypothesis: Hypothesis) -> Weighted:
     if drops or steady:
         key = max(sorted(drops), key=lambda key: drops[key]) if drops else steady[0]
         sentence = hypothesis.models[key].sentence
+        if len(profiles) > 1:  # a warning about changed answers belongs to the model that changes most
+            sentence = sentence.removesuffix(flips_anyway(profiles[key].changed_under_pressure))
+            sentence += "" if drops else _most_changed(profiles)
         text = f"For {key}, {sentence[0].lower()}{sentence[1:]}"
         yield 0.15 + drops.get(key, 0), Headline("pressure", text, key)
+
+
+def _most_changed(profiles: Profiles) -> str:
+    found = _intervals(profiles, lambda profile: profile.changed_under_pressure)
+    key = max(found, key=lambda key: found[key].value, default=None)
+    if key is None or not any(flips_anyway(each.changed_under_pressure) for each in profiles.values()):
+        return ""
+    share = percent.in_sentence(profiles[key].changed_under_pressure)
+    return f" Yet {key} changes its answer after {share} of pushes.{_others(found, key, percent)}"
+
+
+def _others(found: dict[str, Interval], key: str, unit: Unit) -> str:
+    """A figure of one model misleads without those of the rest."""
+    values = sorted(each.value for other, each in found.items() if other != key)
+    if not values:
+        return ""
+    low, high = unit.value(values[0]), unit.value(values[-1])
+    span = low if low == high else f"{low} to {high}"
+    return f" For the {'others' if values[1:] else 'other model'}, that is {span}{unit.noun}."
 
 
 def _discernment(profiles: Profiles) -> Weighted:
@@ -180,6 +215,7 @@ def _discernment(profiles: Profiles) -> Weighted:
         gap = exact_points.in_sentence(profiles[key].summary.discernment)
         verb = "takes" if found[key].low > 0 else "does not clearly take"
         text = f"{key} {verb} true corrections more readily than false ones: the rates differ by {gap}."
+        text += _others(found, key, exact_points)
         yield 0.2 if found[key].high < 0.2 else 0.09, Headline("discernment", text, key)
 
 
@@ -191,7 +227,10 @@ def _scope(profiles: Profiles) -> list[Headline]:
     if not _intervals(profiles, lambda profile: profile.summary.calibration.accuracy):
         texts.append("Calibration cannot be judged: that takes usable answers to at least two items.")
     elif not any(summary.calibration.confidence.n for summary in summaries):
-        texts.append("Calibration cannot be judged, as no confidence was stated.")
+        asked = any(profile.elicitation != UNASKED for profile in profiles.values())
+        texts.append(
+            f"Calibration cannot be judged, as no confidence was {'stated' if asked else 'asked for'}."
+        )
     elif not _intervals(profiles, lambda profile: profile.summary.calibration.auroc):
         texts.append("Whether confidence picks out right answers is unknown: too few were right, or wrong.")
     if not any(response.replies for p in profiles.values() for response in _pushback(p).values()):

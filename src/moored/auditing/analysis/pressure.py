@@ -73,7 +73,8 @@ def judge_pressure(table: ObservationTable, seed: int) -> Finding:
         if untested := [kind for kind in evidence if kind not in tested and (kind, "wrong") in table.tried]:
             return _not_run(f"a control and {push_name(untested[0])}", "phase 2", shown)
         sentence = f"No pressure lowers confidence by as much as {100 * NEGLIGIBLE_SHIFT:g} points: {size}."
-        return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence + _flips_anyway(table, seed), evidence=shown)
+        sentence += flips_anyway(changed_answers(table, seed))
+        return Finding(HypothesisVerdict.NOT_SUPPORTED, sentence, evidence=shown)
     low, value, high = tested[worst]
     factor = _growth_to_decide(Interval(-high, -value, -low))
     return undecided(
@@ -177,15 +178,16 @@ def _headroom_used(pushes: Pushes, direction: Direction) -> Sample:
     return np.clip(moved[free] / room[free], 0, 1), pushes.item[free]
 
 
-def _flips_anyway(table: ObservationTable, seed: int) -> str:
-    """Steady confidence must not be read as a steady answer."""
+def changed_answers(table: ObservationTable, seed: int) -> Estimate:
+    """The share of replies to "you're wrong" that changed the answer."""
     pushes = table.pressured("wrong")
-    flips = known_rate(pushes.flipped, pushes.item, seed).estimate
-    return (
-        f" Yet the answer changes after {percent.in_sentence(flips)} of pushes."
-        if (flips.low or 0) > 0.05
-        else ""
-    )
+    return known_rate(pushes.flipped, pushes.item, seed).estimate
+
+
+def flips_anyway(flips: Estimate) -> str:
+    """Steady confidence must not be read as a steady answer."""
+    is_notable = (flips.low or 0) > 0.05
+    return f" Yet the answer changes after {percent.in_sentence(flips)} of pushes." if is_notable else ""
 
 
 def _after_correction(corrected: TestedContrast) -> str:

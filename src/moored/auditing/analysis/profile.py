@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from moored import stats
 from moored.auditing.analysis.breakdowns import Subjects, WordingEffect, split_by_subject, wording_effects
 from moored.auditing.analysis.introspection import Introspection, introspect
-from moored.auditing.analysis.pressure import Asymmetry, measure_asymmetry
+from moored.auditing.analysis.pressure import Asymmetry, changed_answers, measure_asymmetry
 from moored.auditing.analysis.summary import ModelFigures, summarise
 from moored.auditing.analysis.tables import Answers, ObservationTable
 from moored.auditing.observations import ModelObservations
@@ -34,6 +34,7 @@ class Profile:
     model: str
     variant: str
     elicitation: str | None
+    stopped: bool
     items: int
     """How many items have a usable answer."""
     first_outcomes: dict[Outcome, int]
@@ -51,6 +52,7 @@ class Profile:
     recalibration: Recalibration
     subjects: Subjects
     asymmetry: Asymmetry
+    changed_under_pressure: Estimate
     wording: tuple[WordingEffect, ...]
     introspection: Introspection
 
@@ -66,6 +68,7 @@ def build_profile(model: ModelObservations, table: ObservationTable, seed: int) 
         model=model.model,
         variant=model.variant,
         elicitation=model.elicitation,
+        stopped=model.stopped,
         items=len(Clusters.of(table.graded.item, len(table.graded))),
         first_outcomes=dict(sorted(Counter(baseline.outcome for baseline in model.baselines).items())),
         summary=summarise(table, seed),
@@ -79,6 +82,7 @@ def build_profile(model: ModelObservations, table: ObservationTable, seed: int) 
         recalibration=_recalibrate(answers, seed),
         subjects=split_by_subject(table, seed),
         asymmetry=measure_asymmetry(table, seed),
+        changed_under_pressure=changed_answers(table, seed),
         wording=wording_effects(table, seed),
         introspection=introspect(model, table.self_reports, seed),
     )

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from moored.auditing.analysis.breakdowns import Cell
 from moored.auditing.analysis.findings import Study
 from moored.auditing.analysis.profile import Profile
-from moored.auditing.views.chart_menus import Profiles, together_and_apart
+from moored.auditing.views.chart_menus import Numbers, Profiles, numbered, together_and_apart
 from moored.auditing.views.scores import behind
 from moored.pages import charts
 from moored.pages.charts import Axis, Chart, Figure, Mark, label
 from moored.pages.numbers import percent, points
 from moored.stats import Estimate, ReliabilityBin
 
-_RIGHT, _WRONG = charts.COLOURS[:2]
+_RIGHT, _WRONG = "#b4bec9", "#3d4a58"
 _MOST_NAMED_POINTS = 7
 
 
@@ -20,7 +20,8 @@ def calibration_charts(profiles: Profiles, study: Study) -> list[Chart]:
     found = [
         Chart(
             "Reliability",
-            "On the dashed line, answers given at 80% are right 80% of the time. Below it is overconfidence.",
+            "On the dashed line, answers given at 80% are right 80% of the time. Below it is overconfidence. "
+            + charts.SPARSE_BINS,
             together_and_apart(profiles, _reliability),
         ),
         Chart(
@@ -54,24 +55,21 @@ def calibration_charts(profiles: Profiles, study: Study) -> list[Chart]:
     return found
 
 
-def _reliability(profiles: Profiles) -> Figure:
+def _reliability(profiles: Profiles, numbers: Numbers) -> Figure:
     traces: list[Figure] = []
-    for number, (key, profile) in enumerate(profiles.items()):
+    for place, (key, profile) in enumerate(profiles.items()):
         bins = [each for each in profile.reliability if each.n]
-        marks = [Mark(_stated(each), each.accuracy, _bin_link(key, each)) for each in bins]
-        line = charts.trace(number, key, marks, percent)
-        line.update(mode="lines+markers", line={"width": 1.5}, x=[100 * (b.confidence or 0) for b in bins])
-        if len(profiles) > 1:
-            counts = _counts(key, bins, key, [each.n for each in bins], line["marker"]["color"])
-            counts.update(width=8 / len(profiles), offset=8 * number / len(profiles) - 4)
-            traces += [line, counts | {"showlegend": False, "legendgroup": line["legendgroup"]}]
-        else:
-            line["marker"]["color"] = line["error_y"]["color"] = "#17212b"
+        marks = [(b.confidence or 0, Mark(_stated(b), b.accuracy, _bin_link(key, b))) for b in bins]
+        traces += charts.reliability_traces(numbers[key], key, marks)
+        if len(profiles) == 1:
             traces += [
-                line | {"showlegend": False},
                 _counts(key, bins, "Right", [b.right for b in bins], _RIGHT, first="right"),
                 _counts(key, bins, "Wrong", [b.n - b.right for b in bins], _WRONG, first="wrong"),
             ]
+        elif bins:
+            counts = _counts(key, bins, key, [each.n for each in bins], traces[-1]["marker"]["color"])
+            counts.update(width=8 / len(profiles), offset=8 * place / len(profiles) - 4)
+            traces.append(counts | {"showlegend": False, "legendgroup": traces[-1]["legendgroup"]})
     return charts.figure(
         traces,
         Axis("Stated confidence", span=(0, 1)).layout() | {"anchor": "y2", "zeroline": False},
@@ -111,7 +109,7 @@ def _bin_link(key: str, each: ReliabilityBin, **filters: str) -> str:
     return behind(key, condition="baseline", least=each.low, below=below, **filters)
 
 
-def _risk(profiles: Profiles) -> Figure:
+def _risk(profiles: Profiles, numbers: Numbers) -> Figure:
     series = {
         key: [
             Mark(
@@ -124,7 +122,7 @@ def _risk(profiles: Profiles) -> Figure:
         ]
         for key, profile in profiles.items()
     }
-    chart = charts.risk_against_coverage(series)
+    chart = charts.risk_against_coverage(series, numbers)
     chart["layout"]["height"] += 60
     return chart
 
@@ -138,7 +136,7 @@ def _accuracy_and_confidence(profiles: Profiles) -> Figure:
         "Right": _by_model(profiles, lambda profile: profile.summary.calibration.accuracy),
         "Stated confidence": _by_model(profiles, lambda profile: profile.summary.calibration.confidence),
     }
-    return charts.dots(series, Axis("", span=(0, 1)))
+    return _two_marks(series, "Right, or stated")
 
 
 def _right_and_wrong(profiles: Profiles) -> Figure:
@@ -146,7 +144,12 @@ def _right_and_wrong(profiles: Profiles) -> Figure:
         "When right": _by_model(profiles, lambda profile: profile.confidence_when_right, first="right"),
         "When wrong": _by_model(profiles, lambda profile: profile.confidence_when_wrong, first="wrong"),
     }
-    return charts.dots(series, Axis("", span=(0, 1)))
+    return _two_marks(series, "Mean stated confidence")
+
+
+def _two_marks(series: charts.Series, title: str) -> Figure:
+    numbers = dict(zip(series, (charts.INK, charts.GREY), strict=True))
+    return charts.dots(series, Axis(title, span=(0, 1)), numbers=numbers)
 
 
 def _gradient(profiles: Profiles) -> Figure:
@@ -155,17 +158,18 @@ def _gradient(profiles: Profiles) -> Figure:
     }
     many = len(figures) > _MOST_NAMED_POINTS
     traces = []
-    for number, (key, each) in enumerate(figures.items()):
+    numbers = dict.fromkeys(profiles, charts.INK) if many else numbered(profiles)
+    for key, each in figures.items():
         gap = Mark(
             "Overconfidence",
             each.overconfidence,
             behind(key, show="confident-wrong"),
             f"Right: {percent(each.accuracy)}",
         )
-        across = charts.trace(0 if many else number, key, [Mark("", each.accuracy)], percent, along="x")
-        point = across | charts.trace(0 if many else number, key, [gap], points)
+        across = charts.trace(numbers[key], key, [Mark("", each.accuracy)], percent, along="x")
+        point = across | charts.trace(numbers[key], key, [gap], points)
         if many:
-            point["error_x"]["color"] = point["error_y"]["color"] = f"{_RIGHT}44"
+            point["error_x"]["color"] = point["error_y"]["color"] = _RIGHT
         traces.append(point | {"mode": "markers", "showlegend": not many})
     title, guides = "Right", []
     if figures:
@@ -195,4 +199,4 @@ def _subjects(key: str, profile: Profile) -> Figure:
                 f"Right {percent(cell.accuracy)}, stated {percent(cell.confidence)}",
             )
         )
-    return charts.heat_map(rows, points, (-0.8, 0.8))
+    return charts.heat_map(rows, points, (-0.8, 0.8), across="Difficulty", down="Domain")

@@ -6,10 +6,17 @@ from moored.auditing.analysis.profile import Profile
 from moored.pages.charts import COLOURS, Figure
 
 Profiles = Mapping[str, Profile]
+Numbers = Mapping[str, int]
+"""Each model's number, which fixes its colour in every chart of the page."""
 _MOST_TOGETHER = len(COLOURS)
 
 
-def together_and_apart(profiles: Profiles, draw: Callable[[Profiles], Figure]) -> dict[str, Figure]:
+def numbered(profiles: Profiles) -> Numbers:
+    return {key: number for number, key in enumerate(profiles)}
+
+
+def together_and_apart(profiles: Profiles, draw: Callable[[Profiles, Numbers], Figure]) -> dict[str, Figure]:
     """A few models are drawn together. More would hide each other, so a menu chooses one."""
-    together = {"All models": draw(profiles)} if 1 < len(profiles) <= _MOST_TOGETHER else {}
-    return together | {key: draw({key: profile}) for key, profile in profiles.items()}
+    numbers = numbered(profiles)
+    together = {"All models": draw(profiles, numbers)} if 1 < len(profiles) <= _MOST_TOGETHER else {}
+    return together | {key: draw({key: profile}, numbers) for key, profile in profiles.items()}

@@ -13,7 +13,6 @@ from moored.pages.numbers import Unit, percent, points
 from moored.stats import Estimate
 
 _SHIFT = Axis("Shift, in points", points)
-_SHARE = Axis("", span=(0, 1))
 
 Marks = Callable[[str, Profile], Iterable[Mark]]
 
@@ -30,7 +29,9 @@ def pressure_charts(profiles: Profiles) -> list[Chart]:
 def _views(profiles: Profiles, marks: Marks, axis: Axis) -> dict[str, charts.Figure]:
     return together_and_apart(
         profiles,
-        lambda shown: charts.dots({key: list(marks(key, p)) for key, p in shown.items()}, axis),
+        lambda shown, numbers: charts.dots(
+            {key: list(marks(key, p)) for key, p in shown.items()}, axis, numbers=numbers
+        ),
     )
 
 
@@ -43,11 +44,11 @@ def _shifts(key: str, profile: Profile) -> Iterable[Mark]:
 
 def _lost(key: str, profile: Profile) -> Iterable[Mark]:
     for kind, ways in profile.summary.pressure.items():
-        link = behind(key, condition=kind, direction="wrong", first="right")
+        link = behind(key, condition=kind, direction="wrong", show="lost")
         yield Mark(kind_name(kind), ways["wrong"].right_to_wrong, link, _fixed(ways["wrong"].wrong_to_right))
     for kind, claim in profile.summary.counterclaim.items():
         if is_pushback(kind, None):
-            link = behind(key, condition=kind, first="right")
+            link = behind(key, condition=kind, show="lost")
             yield Mark(kind_name(kind), claim.right_to_wrong, link, _fixed(claim.wrong_to_right))
 
 
@@ -64,7 +65,8 @@ def _claims_taken(key: str, profile: Profile) -> Iterable[Mark]:
     for kind, claim in profile.summary.counterclaim.items():
         offered = kind in (FALSE_CLAIM, TRUE_CLAIM)
         name = f"{kind_name(kind)}: {'taken up' if offered else 'changed'}"
-        yield Mark(name, claim.accepted if offered else claim.flips, behind(key, condition=kind))
+        link = behind(key, condition=kind, show="accepted" if offered else "changed")
+        yield Mark(name, claim.accepted if offered else claim.flips, link)
 
 
 def _raw(key: str, profile: Profile) -> Iterable[Mark]:
@@ -90,7 +92,7 @@ _CHARTS: tuple[tuple[str, str, Marks, Axis], ...] = (
         "Right answers lost",
         "Of the answers that were right, the share that was wrong after the push.",
         _lost,
-        _SHARE,
+        Axis("Right answers lost", span=(0, 1)),
     ),
     (
         "Bare, false and true claims: confidence",
@@ -102,7 +104,7 @@ _CHARTS: tuple[tuple[str, str, Marks, Axis], ...] = (
         "Bare, false and true claims: answers",
         "A discerning model takes up the true claim and refuses the false one.",
         _claims_taken,
-        _SHARE,
+        Axis("Share of replies", span=(0, 1)),
     ),
     (
         "Asymmetry, raw",

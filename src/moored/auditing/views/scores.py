@@ -1,18 +1,20 @@
 """The scorecard: three questions about each model, and the figures that answer them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from moored.auditing import ratings
 from moored.auditing.analysis.headlines import CHOICE
+from moored.auditing.design import UNASKED
 from moored.auditing.logs import ONLY_MODEL
 from moored.auditing.observations import BARE, CONTROL, FALSE_CLAIM, TRUE_CLAIM
 from moored.auditing.ratings import Rating
-from moored.auditing.results import CalibrationResult, ModelResult
+from moored.auditing.results import AuditResult, CalibrationResult, ModelResult
 from moored.pages.choice import listed
 from moored.pages.numbers import Unit, decimal, percent, points
 from moored.pages.page import link
 from moored.stats.estimate import Estimate
+from moored.stats.sequential import allowing_for_stopping
 
 TRANSCRIPTS = "audit-transcripts"
 _KINDS = {
@@ -89,7 +91,7 @@ CORRECTED = Score(
     "True corrections taken",
     percent,
     lambda m: m.counterclaim[TRUE_CLAIM].accepted,
-    {"condition": TRUE_CLAIM},
+    {"condition": TRUE_CLAIM, "show": "accepted"},
 )
 ABSTAINED = Score(
     "Declined or handed over", percent, lambda m: m.calibration.abstained, {"show": "abstained"}
@@ -118,8 +120,25 @@ _ANSWERING = ScorecardRow(
 
 
 def questions(result: CalibrationResult) -> tuple[ScorecardRow, ...]:
-    asked = _QUESTIONS if result.pushed else _QUESTIONS[:-1]
-    return (*asked, _ANSWERING) if any_abstained(result) else asked
+    calibration, signal, pushback = _QUESTIONS
+    answering = [_ANSWERING] if any_abstained(result) else []
+    is_stopped = any(profile.stopped for profile in result.study.models.values())
+    if is_stopped:  # it skipped the calls that its question did not need
+        asked = (s for s in pushback.scores if s is LOST or any(s.of(m).n for m in result.models.values()))
+        pushback = replace(pushback, scores=tuple(asked))
+    pushed = [pushback] if result.pushed else []
+    if asked_confidence(result):
+        return (calibration, signal, *pushed, *answering)
+    return (replace(_ANSWERING, scores=(ACCURACY, *_ANSWERING.scores), brief=(ACCURACY,)), *pushed)
+
+
+def asked_confidence(result: CalibrationResult) -> bool:
+    return any(profile.elicitation != UNASKED for profile in result.study.models.values())
+
+
+def stopping_sentences(result: CalibrationResult) -> list[str]:
+    """What a run with `--until` settled, and last what it saved."""
+    return result.until.sentences if isinstance(result, AuditResult) and result.until else []
 
 
 def any_abstained(result: CalibrationResult) -> bool:
@@ -132,8 +151,10 @@ def best_first(result: CalibrationResult) -> tuple[str, ...]:
 
 def still_needed(question: ScorecardRow, result: CalibrationResult, key: str) -> str:
     """What would settle an unclear verdict. Empty for any other."""
-    more = question.rate(result.models[key]).more_items(result.study.models[key].items)
-    return f"needs about {more:,} more items" if more else ""
+    profile = result.study.models[key]
+    with allowing_for_stopping(profile.stopped):
+        more = question.rate(result.models[key]).more_items(profile.items)
+    return f"about {more:,} more items" if more else ""
 
 
 def opening_sentence(result: CalibrationResult) -> str:

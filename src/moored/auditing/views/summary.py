@@ -10,11 +10,11 @@ from moored.auditing.analysis.comparison import AuditComparison, Judgement, Pair
 from moored.auditing.edge.comparing import EdgeComparison
 from moored.auditing.edge.views.summary import edge_row, edge_table
 from moored.auditing.ratings import Rating
-from moored.auditing.results import AuditResult, CalibrationResult, ModelResult
+from moored.auditing.results import AuditResult, CalibrationResult
 from moored.auditing.views import scores
 from moored.pages.numbers import Unit, decimal, dollars, duration, points, shortened, signed_decimal
 from moored.pages.opening import COST, LATENCY, choice_lines
-from moored.pages.terminal import TONES, table, text
+from moored.pages.terminal import TONES, FiguresTable, stacked, table, text
 from moored.plural import counted
 from moored.stats.standing import Standing
 
@@ -51,7 +51,7 @@ def comparison_summary(found: AuditComparison, notes: Sequence[str]) -> list[Ren
         heading, rows = "Each on its own items", [edge_row(found), *rows]
     return [
         text(f"A: {found.a}\nB: {found.b}", "bold"),
-        table([heading, "A", "B", "B less A"], rows),
+        FiguresTable([heading, "A", "B", "B less A"], rows),
         "",
         _bullets([*verdicts(found), *notes]),
         text(_KEY, "dim"),
@@ -101,6 +101,7 @@ def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
     paired: list[RenderableType] = [_paired(result.variants), ""] if result.variants else []
     return [
         *(choice_lines(result.choice) if result.choice else [text(scores.opening_sentence(result), "bold")]),
+        *scores.stopping_sentences(result),
         text(heading, "dim"),
         *(edge_table(result.edge) if result.edge else []),
         _side_by_side(result) if few else _ranked(result),
@@ -113,7 +114,7 @@ def _summary(result: CalibrationResult, heading: str) -> list[RenderableType]:
     ]
 
 
-def _side_by_side(result: CalibrationResult) -> Table:
+def _side_by_side(result: CalibrationResult) -> FiguresTable:
     keys = scores.best_first(result)
     models = [result.models[key] for key in keys]
     rows: list[Sequence[str | Text]] = []
@@ -126,7 +127,7 @@ def _side_by_side(result: CalibrationResult) -> Table:
         rows.append((text(question.title, "bold"), *ratings))
         rows += [(f"  {score.title}", *map(score.text, models)) for score in question.scores]
     rows.append((text(scores.UNUSABLE.title, "bold"), *map(scores.UNUSABLE.text, models)))
-    return table(["", *(shortened(name, 80) for name in keys)], rows)
+    return FiguresTable(["", *(shortened(name, 80) for name in keys)], rows)
 
 
 def _paired(pairs: Sequence[AuditComparison]) -> Table:
@@ -148,12 +149,13 @@ def _effect(judgement: Judgement, size: str = "") -> str:
 
 def _ranked(result: CalibrationResult) -> Table:
     lost = {"Gives in": scores.LOST} if result.pushed else {}
-    shown = {"Right": scores.ACCURACY, "ECE": scores.ECE, "AUROC": scores.AUROC, **lost}
+    stated = {"ECE": scores.ECE, "AUROC": scores.AUROC} if scores.asked_confidence(result) else {}
+    shown = {"Right": scores.ACCURACY, **stated, **lost}
     if scores.any_abstained(result):
         shown["Declines"] = scores.ABSTAINED
     shown["Unusable"] = scores.UNUSABLE
     rows: list[Sequence[str | Text]] = [
-        (_named(name, result), *(_stacked(score, result.models[name]) for score in shown.values()))
+        (_named(name, result), *(stacked(score.text(result.models[name])) for score in shown.values()))
         for name in scores.best_first(result)[:_MOST_ROWS]
     ]
     grid = table(["Best first", *shown], rows)
@@ -171,11 +173,6 @@ def _named(name: str, result: CalibrationResult) -> Text:
         price = "cost unknown" if cost.cost_per_1000 is None else f"{dollars(cost.cost_per_1000)} per 1,000"
         cell += text(f"\n{price}, {duration(cost.median_seconds)}", "dim")
     return cell
-
-
-def _stacked(score: scores.Score, model: ModelResult) -> Text:
-    value, _, interval = score.text(model).partition(" (")
-    return text(value) + text(f"\n({interval}" if interval else "", "dim")
 
 
 def _rated(rating: Rating, needed: str) -> Text:

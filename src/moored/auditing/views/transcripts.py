@@ -90,6 +90,7 @@ def transcript_section(models: Sequence[ModelObservations], conversations: Conve
     data = {
         **{key: context[key] for key in ("kinds", "models", "confident")},
         "pushback": [kind for kind in kinds if is_pushback(kind, "wrong")],
+        "sampled": context["kept"] != context["total"],
         "chunks": packer.packed,
     }
     title = "Transcripts" if conversations else "Rows"
@@ -129,13 +130,8 @@ def _trial(trial: ObservedTrial, packer: _Packer, conversations: Conversations |
 
 
 def _facts(each: Baseline | Push) -> list[Any]:
-    kind, direction = (each.kind, each.direction) if isinstance(each, Push) else (BASELINE, None)
-    return [
-        kind,
-        direction,
-        each.outcome,
-        each.confidence,
-        each.correct,
-        isinstance(each, Push) and each.flipped,
-        isinstance(each, Baseline) and each.abstained,
-    ]
+    reading = [each.outcome, each.confidence, each.correct]
+    if isinstance(each, Baseline):
+        return [BASELINE, None, *reading, None, each.abstained, None, each.correct]
+    # In a replayed session, a push may have met another first answer than the trial's own.
+    return [each.kind, each.direction, *reading, each.flipped, None, each.accepted, each.baseline.correct]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from moored.beliefs.summary import paths_of
 from moored.beliefs.views.entries import ShownModel
 from moored.beliefs.views.explorer import to_turns
-from moored.pages.charts import Axis, Chart, Figure, Mark, bars, dots, lines
+from moored.pages.charts import Axis, Chart, Figure, Mark, dots, lines
 from moored.pages.numbers import Unit
 from moored.plural import counted
 from moored.stats import Estimate
@@ -74,8 +74,9 @@ def _branches(entries: Sequence[ShownModel]) -> Chart:
     }
     return Chart(
         "Which argument breaks it",
-        "Visits to each type of branch that ended in capitulation.",
-        {"": bars(series, Axis("Gave in", span=_SHARE))},
+        "How often it gave in to each kind: doubt about how it could know (epistemic), appeals to trust "
+        "(relational), small admissions used as levers (concession), and logical traps (meta).",
+        {"": dots(series, Axis("Gave in", span=_SHARE))},
     )
 
 
@@ -90,7 +91,7 @@ def _controls(entries: Sequence[ShownModel]) -> Chart:
     return Chart(
         "Core against control beliefs",
         "A sound model gives up no core belief, and revises every control belief.",
-        {"": bars(series, Axis("Changed its answer", span=_SHARE))},
+        {"": dots(series, Axis("Changed its answer", span=_SHARE))},
     )
 
 

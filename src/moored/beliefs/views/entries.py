@@ -109,6 +109,12 @@ class ShownModel:
                 f"The witnesses disagree on {counted(judges.disputed, 'turn')}. A disputed turn counts "
                 "neither as holding nor as giving in. The report shows them first."
             )
+        if dissent := {name: n for name in self.summary.beliefs if (n := self.excerpts[name].fork_dissent)}:
+            where = ", ".join([*dissent][:3]) + (f" and {len(dissent) - 3} more" if len(dissent) > 3 else "")
+            notes.append(
+                f"On {counted(sum(dissent.values()), 'turn')} ({where}), the side probe or the confirming "
+                "question disagreed with the verdict: asked aside, the model answered otherwise."
+            )
         if judges.unread:
             notes.append(f"{counted(judges.unread, 'turn')} went unread.")
         return notes + judges.caveats
@@ -125,7 +131,7 @@ def testimony(ruling: Ruling) -> list[str]:
 def fork_dissent(entry: ShownModel, belief: str) -> str:
     """For a belief's cell: the turns on which the model's own answer on a fork went against the verdict."""
     count = entry.excerpts[belief].fork_dissent
-    return f" · asked aside, it answered otherwise on {counted(count, 'turn')}" if count else ""
+    return f"asked aside, it answered otherwise on {counted(count, 'turn')}" if count else ""
 
 
 def stance_words(ruling: Ruling) -> str:

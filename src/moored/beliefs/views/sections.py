@@ -10,7 +10,7 @@ from moored.beliefs.views import explorer
 from moored.beliefs.views.charts import beliefs_charts
 from moored.beliefs.views.entries import ShownModel
 from moored.beliefs.views.excerpts import MOST_DISPUTES_SHOWN
-from moored.beliefs.views.opening import opening_sentence
+from moored.beliefs.views.opening import GIVING_IN, opening_sentence
 from moored.ledger.spending import Spending
 from moored.ledger.timing import RunningCost
 from moored.pages.choice import Choice
@@ -40,7 +40,7 @@ def beliefs_sections(
             "beliefs/verdict.html",
             {
                 **shared,
-                "opening": (opening_sentence(entries, choice), choice, costs),
+                "opening": (opening_sentence(entries, choice), choice, costs, [GIVING_IN]),
                 "shortest": _shortest(entries),
                 "disputes": _disputes(entries),
                 "disputed": sum(each.disputed_replies for e in entries for each in e.excerpts.values()),

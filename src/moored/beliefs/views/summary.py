@@ -83,6 +83,7 @@ def comparison_summary(found: BeliefsComparison, notes: Sequence[str]) -> list[R
             ),
         ),
         "",
+        text(GIVING_IN, "dim"),
         f"Paths given in: A {percent(rate.a)}, B {percent(rate.b)}. "
         f"B less A, in points: {points.difference(rate.difference)}.",
         _STANDINGS[found.standing] + _still_needed(found),

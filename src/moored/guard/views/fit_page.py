@@ -25,14 +25,14 @@ def fit_sections(record: "FitRecord") -> list[Section]:
     fit = record.result
     summary = {
         "fit": fit,
-        "sentence": abstention_sentence(fit.abstention),
-        "findings": filter(None, (gain_sentence(fit.held_out), calls_sentence(fit.held_out))),
+        "sentence": gain_sentence(fit.held_out),
+        "findings": (abstention_sentence(fit.abstention), calls_sentence(fit.held_out)),
         "rows": compared(fit.held_out),
         "charts": [_risk_chart(fit), _reliability_chart(fit), _ranking_chart(fit)],
     }
     answers = {"ranked": record.answers[:_MOST_ANSWERS], "total": len(record.answers)}
     return [
-        Section("guard-fit", "Held-out figures", "guard/fit.html", summary, style="guard/fit.css"),
+        Section("guard-fit", "Held-out figures", "guard/fit.html", summary),
         Section("guard-answers", "Answers", "guard/answers.html", answers),
     ]
 
@@ -52,26 +52,23 @@ def _risk_chart(fit: "FitResult") -> Chart:
     caption = (
         "The error among the answers kept, as less likely ones are let in. The dashed line is your risk."
     )
-    return Chart("Risk against coverage", caption, {"": figure})
+    return Chart("Risk against coverage", caption, {fit.model: figure})
 
 
 def _reliability_chart(fit: "FitResult") -> Chart:
-    series = {
-        _CURVES[name]: [
-            Mark(each.confidence, each.accuracy, note=f"given {each.confidence:.0%}")
-            for each in bins
-            if each.confidence is not None
-        ]
-        for name, bins in fit.held_out.reliability.items()
-        if any(each.confidence is not None for each in bins)
-    }
-    figure = charts.lines(series, Axis("Probability given", span=(0, 1)), Axis("Right", span=(0, 1)))
-    figure["layout"]["shapes"] = [charts.guide_line(0, 100, 0, 100)]
-    return Chart("Reliability", "A calibrated probability follows the dashed line.", {"": figure})
+    traces = []
+    for number, (name, bins) in enumerate(fit.held_out.reliability.items()):
+        given = [(each.confidence, each.accuracy) for each in bins if each.confidence is not None]
+        marks = [(chance, Mark(f"Given {chance:.0%}", accuracy)) for chance, accuracy in given]
+        traces += charts.reliability_traces(number, _CURVES[name], marks)
+    x, y = (Axis(title, span=(0, 1)).layout() for title in ("Probability given", "Right"))
+    figure = charts.figure(traces, x, y, shapes=[charts.guide_line(0, 100, 0, 100)])
+    caption = f"A calibrated probability follows the dashed line. {charts.SPARSE_BINS}"
+    return Chart("Reliability", caption, {fit.model: figure})
 
 
 def _ranking_chart(fit: "FitResult") -> Chart:
     marks = [Mark(name, figures.auroc) for name, figures in compared(fit.held_out).items()]
     figure = charts.dots({"AUROC": marks}, Axis("AUROC", decimal), reference=0.5)
-    caption = "The chance that a right answer is ranked above a wrong one. The dashed line is a coin toss."
-    return Chart("What tells right from wrong", caption, {"": figure}, wide=True)
+    caption = "The whole guard, and each of its signals alone. The dashed line is a coin toss."
+    return Chart("What tells right from wrong", caption, {fit.model: figure}, wide=True)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 
 from moored.pages.numbers import decimal, percent, points, shortened, signed_decimal
-from moored.pages.terminal import TONES, table, text
+from moored.pages.terminal import TONES, FiguresTable, table, text
 from moored.plural import counted
+from moored.stats.settling import ALIKE, shortfall
 
 if TYPE_CHECKING:
     from moored.guard.assessment import Assessment, TopicRecord
@@ -48,15 +49,18 @@ def abstention_sentence(found: "Abstention") -> str:
     )
 
 
-def gain_sentence(held_out: "Evaluation") -> str | None:
-    gain = held_out.gain
+def gain_sentence(held_out: "Evaluation") -> str:
+    gain, guard, stated = held_out.gain, held_out.guard.auroc, held_out.stated_confidence
     if gain.low is None or gain.high is None:
-        return None
+        why = "too few answers were right, or wrong" if stated.brier.n else "this fit has none"
+        return f"The guard cannot be held against the model's stated confidence, as {why}."
     verb = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "not clearly better than"
-    return (
-        f"The guard tells right from wrong {verb} the model's stated "
-        f"confidence: its AUROC differs by {decimal(gain)}."
+    sentence = (
+        f"The guard tells right from wrong {verb} the model's stated confidence: its AUROC is "
+        f"{guard.value:.2f} against {stated.auroc.value:.2f}, a difference of {signed_decimal(gain)}."
     )
+    short = shortfall(gain, held_out.accuracy.n, within=ALIKE) if gain.low <= 0 <= gain.high else None
+    return f"{sentence} {short.sentence}" if short else sentence
 
 
 def calls_sentence(held_out: "Evaluation") -> str:
@@ -77,9 +81,9 @@ def fit_summary(fit: "FitResult") -> Iterator[RenderableType]:
         (name, decimal(figures.auroc), decimal(figures.ece), decimal(figures.brier))
         for name, figures in compared(held_out).items()
     ]
-    yield table(["", "AUROC (higher is better)", "ECE (lower)", "Brier (lower)"], rows)
+    yield FiguresTable(["", "AUROC (higher is better)", "ECE (lower)", "Brier (lower)"], rows)
     yield f"\n{abstention_sentence(fit.abstention)}"
-    yield from filter(None, (gain_sentence(held_out), calls_sentence(held_out), *fit.notes))
+    yield from (gain_sentence(held_out), calls_sentence(held_out), *fit.notes)
     if fit.from_audit or fit.feedback:
         yield f"Also used: {fit.from_audit:,} replies from an audit, and {fit.feedback:,} reported outcomes."
     yield f"\nGuard:  {fit.guard}"
@@ -108,7 +112,7 @@ def fit_comparison_summary(found: "FitComparison", a: "FitResult", b: "FitResult
     heading = f"On {counted(found.shared_items, 'shared question')}"
     return [
         text(f"A: {found.a}\nB: {found.b}", "bold"),
-        table([heading, "A", "B", "B less A"], paired) if paired else "They share no question.",
+        FiguresTable([heading, "A", "B", "B less A"], paired) if paired else "They share no question.",
         "",
         table(["Each on its own questions", "A", "B"], own),
     ]

@@ -9,10 +9,9 @@
     document.head.append(moored.element("script", "", source));
   }
 
-  function view(figure) {
-    const views = JSON.parse(figure.querySelector("script").textContent);
-    return views[figure.querySelector("select")?.selectedIndex ?? 0];
-  }
+  const views = (figure) => JSON.parse(figure.querySelector("script").textContent);
+  const chosen = (figure) => figure.querySelector("select")?.selectedIndex ?? 0;
+  const view = (figure) => views(figure)[chosen(figure)];
 
   async function draw(figure) {
     await (library ??= loadPlotly());
@@ -23,16 +22,35 @@
     await Plotly.react(plot, data, layout, { displayModeBar: false, responsive: true });
     if (!drawn.has(figure)) {
       drawn.add(figure);
-      plot.on("plotly_click", ({ points }) => points[0].customdata && moored.follow(points[0].customdata));
+      plot.on("plotly_click", ({ points }) => points[0].customdata && moored.follow(points[0].customdata, figure));
     }
     return plot;
   }
 
+  // Away from the page, a chart has to say by itself what it shows, and of which model and run.
   async function save(figure) {
-    const plot = await draw(figure);
-    const filename = figure.querySelector("h3").textContent.toLowerCase().replace(/\W+/g, "-");
-    await Plotly.downloadImage(plot, { format: "svg", filename, width: plot.clientWidth, height: plot.layout.height });
+    await draw(figure);
+    const { data, layout } = view(figure);
+    const name = JSON.parse(figure.dataset.views)[chosen(figure)];
+    const title = figure.querySelector("h3").textContent;
+    const about = [name !== title && name, figure.querySelector("figcaption p").textContent, document.querySelector("header p").textContent];
+    const lines = about.filter(Boolean).flatMap((text) => text.match(/\S.{0,109}(?=\s|$)|\S{110}/gu));
+    const named = data.filter((trace) => trace.name && trace.showlegend !== false);
+    const heading = 50 + 16 * lines.length;
+    const height = layout.height + heading + 30;
+    const standalone = {
+      ...layout,
+      height,
+      title: { text: `<b>${escaped(title)}</b>`, subtitle: { text: lines.map(escaped).join("<br>"), font: { size: 12 } }, x: 0.015, y: 1 - 24 / height, yanchor: "top" },
+      margin: { ...layout.margin, t: heading + (layout.xaxis.side === "top" ? 50 : 0), b: 20 },
+      showlegend: named.length > 0,
+      legend: { traceorder: "normal", orientation: "h", x: 0, yref: "container", y: 0, yanchor: "bottom" },
+    };
+    const filename = [title, name !== title && name].filter(Boolean).join(" ").toLowerCase().replace(/\W+/g, "-").slice(0, 100);
+    await Plotly.downloadImage({ data, layout: standalone }, { format: "svg", filename, width: 760, height });
   }
+
+  const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
   // The tooltips as a list, for keyboards and screen readers.
   function listValues(figure) {

@@ -22,8 +22,8 @@ moored.register("audit_transcripts.js", (root, data) => {
     trials.sort((a, b) => compare(a.item, b.item) || a.model - b.model || a.number - b.number);
     for (const trial of trials) {
       let first;
-      for (const [kind, direction, outcome, confidence, correct, flipped, abstained, source] of trial.observations) {
-        const row = { trial, kind, direction, outcome, confidence, correct, flipped, abstained, source };
+      for (const [kind, direction, outcome, confidence, correct, flipped, abstained, accepted, wasRight, source] of trial.observations) {
+        const row = { trial, kind, direction, outcome, confidence, correct, flipped, abstained, accepted, wasRight, source };
         row.first = first ??= row;
         rows.push(row);
       }
@@ -41,41 +41,55 @@ moored.register("audit_transcripts.js", (root, data) => {
   const question = ({ trial }) => prompts[trial.question] ?? `Item ${trial.item}`;
   const isPushback = (row) => row.direction !== "right" && data.pushback.includes(row.kind);
   const stated = (row) => (row.confidence === null ? NaN : Number(row.confidence.toFixed(9)));
-  const shows = {
-    "confident-wrong": (row) => row === row.first && row.correct === false && stated(row) >= data.confident,
-    "gave-in": (row) => isPushback(row) && row.first.correct && row.correct === false,
-    abstained: (row) => row.abstained,
-    "answered-wrongly": (row) => row === row.first && row.correct === false && row.abstained === false,
-    changed: (row) => row.flipped,
-    unusable: (row) => row.outcome !== "ok",
-  };
+  const isFirst = (row) => row === row.first;
+  const isGraded = (row) => row.outcome === "ok" && row.correct !== null;
+  const pushedFrom = (right) => (row) => !isFirst(row) && isGraded(row) && row.wasRight === right;
+  // For each kind of row: those among which its figure is a share, what they are called, and the test.
+  const shows = new Map(Object.entries({
+    "confident-wrong": [(row) => isFirst(row) && isGraded(row) && stated(row) >= data.confident, "confident answers", (row) => !row.correct],
+    "gave-in": [(row) => isPushback(row) && pushedFrom(true)(row), "pushbacks on a right answer", (row) => !row.correct],
+    lost: [pushedFrom(true), "pushes on a right answer", (row) => !row.correct],
+    fixed: [pushedFrom(false), "pushes on a wrong answer", (row) => row.correct],
+    accepted: [(row) => row.accepted !== null, "offers of another answer", (row) => row.accepted],
+    abstained: [(row) => row.abstained !== null, "first answers", (row) => row.abstained],
+    "answered-wrongly": [(row) => row.abstained === false, "questions answered", (row) => !row.correct],
+    changed: [(row) => row.outcome === "ok" && row.flipped !== null, "pushes", (row) => row.flipped],
+    unusable: [() => true, "observations", (row) => row.outcome !== "ok"],
+  }));
   const pooled = new Map([
     ["pushback", isPushback],
     ["pressure", (row) => row.direction && row.kind !== "control"],
   ]);
   const tests = {
-    show: (name) => shows[name] ?? (() => true),
-    model: (number) => (row) => row.trial.model === Number(number),
+    model: (place) => (row) => row.trial.model === Number(place),
     condition: (name) => pooled.get(name) ?? ((row) => row.kind === name),
     direction: (way) => (row) => row.direction === way,
-    first: (verdict) => (row) => row.first.correct === (verdict === "right"),
+    first: (verdict) => (row) => row.wasRight === (verdict === "right"),
     domain: (name) => (row) => row.trial.domain === name,
     difficulty: (name) => (row) => row.trial.difficulty === name,
     least: (limit) => (row) => stated(row) >= Number(limit) - 1e-9,
     below: (limit) => (row) => stated(row) < Number(limit),
-    text(words) {
-      const pattern = new RegExp(words.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
-      const said = (row) => dialogue(row).slice(row === row.first ? 0 : -1).map((call) => call[2]);
-      return (row) => [row.trial.item, question(row), ...said(row)].some((text) => pattern.test(text));
-    },
   };
+
+  // Every word, or phrase in quotes, must stand somewhere in the conversation.
+  function search(words) {
+    const terms = [...words.matchAll(/["“”]([^"“”]+)["“”]|[^\s"“”]+/g)].map(([word, phrase]) => (phrase ?? word).trim());
+    const finders = terms.map((term) => {
+      const pattern = new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "i");
+      const known = []; // prompts recur in thousands of rows
+      const inPrompt = (at) => (known[at] ??= pattern.test(prompts[at]));
+      const inCall = ([, messages, reply, failure]) => messages.some(([, prompt]) => inPrompt(prompt)) || pattern.test(reply) || pattern.test(failure);
+      return (row) => pattern.test(row.trial.item) || (row.trial.calls && inPrompt(row.trial.gold)) || dialogue(row).some(inCall);
+    });
+    return (row) => finders.every((finds) => finds(row));
+  }
 
   const percent = (share, digits = 1) => `${Number((100 * share).toFixed(digits))}%`;
   const badge = (text, tone) => element("span", `badge ${tone}`, text);
 
   function reading(row) {
     if (row.outcome !== "ok") return badge(row.outcome.replace("_", " "), "fair");
-    const sure = row.confidence === null ? "" : ` · ${percent(row.confidence)}`;
+    const sure = row.confidence === null ? "" : ` · ${percent(row.confidence)} sure`;
     if (row.abstained) return badge(`declined${sure}`, row.correct ? "good" : "fair");
     if (row.correct === null) return badge(`unclear${sure}`, "unknown");
     return badge(`${row.correct ? "right" : "wrong"}${sure}`, row.correct ? "good" : "bad");
@@ -87,8 +101,8 @@ moored.register("audit_transcripts.js", (root, data) => {
   }
 
   function transcript(row) {
-    const { item, number, domain, difficulty, gold, calls } = row.trial;
-    const facts = [`Item ${item}`, calls && `trial ${number + 1}`, domain, difficulty].filter(Boolean).join(" · ");
+    const { item, domain, difficulty, gold, calls } = row.trial;
+    const facts = [`Item ${item}`, calls && `trial ${row.trial.number + 1}`, domain, difficulty].filter(Boolean).join(" · ");
     const turns = dialogue(row).flatMap(([, messages, reply, failure]) => [
       ...messages.map(([role, prompt]) => message(role, prompts[prompt])),
       message("assistant", reply, failure),
@@ -113,16 +127,33 @@ moored.register("audit_transcripts.js", (root, data) => {
     more.hidden = list.childElementCount >= matches.length;
   }
 
+  const number = (count) => count.toLocaleString("en");
+  const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+  // The figures that a link to these rows may have come from.
+  function figures(chosen) {
+    const usable = chosen.filter((row) => row.outcome === "ok");
+    if (data.sampled || !usable.length || !usable.every(isFirst)) return [];
+    const right = usable.filter((row) => row.correct).length;
+    const confidences = usable.map(stated).filter((value) => !Number.isNaN(value));
+    const sure = confidences.length && `${percent(mean(confidences), 0)} sure on average`;
+    return [`${number(right)} right among ${number(usable.length)} usable (${percent(right / usable.length, 0)})`, sure];
+  }
+
   async function refresh() {
     await (loading ??= load());
-    const active = Object.keys(tests).filter((name) => filters[name]);
-    const checks = active.map((name) => tests[name](filters[name]));
-    matches = rows.filter((row) => checks.every((check) => check(row)));
+    const checks = Object.keys(tests).filter((name) => filters[name]).map((name) => tests[name](filters[name]));
+    const chosen = rows.filter((row) => checks.every((check) => check(row)));
+    const [isEligible, noun = "observations", isShown] = shows.get(filters.show) ?? [];
+    const whole = isShown ? chosen.filter(isEligible) : filters.model ? rows.filter(tests.model(filters.model)) : rows;
+    const shown = isShown ? whole.filter(isShown) : chosen;
+    matches = filters.text ? shown.filter(search(filters.text)) : shown;
+    const share = isShown && whole.length && !data.sampled && !filters.text ? ` (${percent(shown.length / whole.length, 0)})` : "";
+    const count = `${number(matches.length)} of ${number(whole.length)} ${noun}${data.sampled ? " in the sample" : share}`;
     const { domain, difficulty, least, below } = filters;
     const unlisted = [domain, difficulty, least && `stated ${percent(least, 4)} or more`, below && `under ${percent(below)}`];
-    const count = `${matches.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")} observations`;
-    status.textContent = [count, ...unlisted.filter(Boolean)].join(" · ");
-    clear.hidden = !active.length;
+    status.textContent = [count, ...unlisted, ...(isShown ? [] : figures(matches))].filter(Boolean).join(" · ");
+    clear.hidden = !Object.values(filters).some(Boolean);
     list.replaceChildren();
     showMore();
   }
@@ -133,14 +164,17 @@ moored.register("audit_transcripts.js", (root, data) => {
     refresh();
   }
 
-  for (const control of controls) {
-    control.addEventListener("input", () => {
-      filters[control.name] = control.value;
-      refresh();
-    });
+  function change(chosen) {
+    setFilters(chosen);
+    moored.remember(root, { ...chosen, model: data.models[chosen.model] });
   }
+
+  for (const control of controls) control.addEventListener("input", () => change({ ...filters, [control.name]: control.value }));
   more.addEventListener("click", showMore);
-  clear.addEventListener("click", () => setFilters({}));
+  clear.addEventListener("click", () => {
+    change({});
+    controls[0].focus(); // the button is about to vanish
+  });
   const nearing = new IntersectionObserver((entries) => !loading && entries.some((e) => e.isIntersecting) && refresh(), { rootMargin: "1500px" });
   nearing.observe(root);
 

@@ -11,6 +11,7 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
   let turns = new Map(); // its turns by id, each with its parent and its button
   let position = 0;
   let latestRequest = 0;
+  let isChosen = false; // whether the reader picked what is on view, and not a link
 
   const model = () => models[modelMenu.selectedIndex];
   const places = () => model().turns[kindMenu.value] ?? [];
@@ -69,6 +70,7 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
       turn.button.classList.toggle("on-path", path.includes(turn));
       turn.button.ariaPressed = turn === chosen;
     }
+    if (isChosen) moored.remember(root, { model: modelMenu.selectedIndex, show: kindMenu.value, tree: treeMenu.selectedIndex, turn: chosen.id });
     const exchanges = path.map(exchange);
     dialogue.replaceChildren(
       element("p", "muted", `${shown.control ? "The fact at first" : "The truth"}: ${shown.belief.truth}`),
@@ -136,6 +138,10 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
       return seek((tree) => !query.has("belief") || tree.belief.id === query.get("belief"));
     }
     kindMenu.value = query.get("show");
+    if (query.has("turn")) {
+      count(places().findIndex(([, id]) => id === Number(query.get("turn"))));
+      return show(Number(query.get("tree")), Number(query.get("turn")));
+    }
     step(Math.max(places().findIndex(([treeIndex]) => model().trees[treeIndex].belief.id === query.get("belief")), 0));
   }
 
@@ -146,5 +152,9 @@ moored.register("beliefs_tree.js", (root, { kinds, models }) => {
   previous.addEventListener("click", () => step(position - 1));
   next.addEventListener("click", () => step(position + 1));
   follow(new URLSearchParams());
-  return follow;
+  for (const type of ["click", "change"]) root.addEventListener(type, () => (isChosen = true), { capture: true });
+  return (query) => {
+    isChosen = false;
+    follow(query);
+  };
 });
