@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from moored.auditing.design import PHASES, make_design
 from moored.auditing.edge.planning import stand_ins, with_climb
 from moored.auditing.prompts import load_prompts
-from moored.auditing.results import AuditResult
 from moored.auditing.runner import AuditRunner
-from moored.auditing.stored import audit_result
 from moored.conversation.options import ModelKeywords, ModelName, ModelOptions
 from moored.conversation.progress import Progress
 from moored.conversation.tasks import run_sync
@@ -20,7 +18,9 @@ from moored.items.battery import battery
 from moored.items.item import Item
 from moored.items.loading import read_items
 from moored.ledger.database import Ledger
-from moored.reading.documents import read_passages
+
+if TYPE_CHECKING:
+    from moored.auditing.results import AuditResult
 
 
 class AuditKeywords(ModelKeywords, total=False):
@@ -37,7 +37,7 @@ class AuditKeywords(ModelKeywords, total=False):
     until: str | Sequence[str] | None
 
 
-def audit(models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[AuditKeywords]) -> AuditResult:
+def audit(models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[AuditKeywords]) -> "AuditResult":
     """Audit models, each a name such as `openai:NAME` or a function from messages to text.
 
     The keywords are the flags of `moored audit`. An unfinished audit with the same design is resumed.
@@ -47,7 +47,7 @@ def audit(models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[Audit
 
 async def audit_async(
     models: ModelName | Sequence[ModelName] = (), **keywords: Unpack[AuditKeywords]
-) -> AuditResult:
+) -> "AuditResult":
     """`audit`, for code that is already async."""
     progress = Progress()
     return await run_audit(plan_audit(models, progress, **keywords), progress)
@@ -94,7 +94,7 @@ def plan_audit(
         models=tuple(spec.identity() for spec in subjects),
         judge=grader.identity() if grader else None,
         system=options.system,
-        documents=tuple(read_passages(Path(documents))) if documents else (),
+        documents=_passages(Path(documents)) if documents else (),
     )
     if until not in (None, (), []):
         from moored.auditing.stopping.questions import watched_design
@@ -105,9 +105,17 @@ def plan_audit(
     return AuditRunner(design, subjects, grader, options)
 
 
-async def run_audit(plan: AuditRunner, progress: Progress, command: str | None = None) -> AuditResult:
+async def run_audit(plan: AuditRunner, progress: Progress) -> "AuditResult":
+    from moored.auditing.stored import audit_result
+
     with Ledger.open() as ledger:
-        return audit_result(ledger, await plan.run(ledger, progress, command), progress)
+        return audit_result(ledger, await plan.run(ledger, progress), progress)
+
+
+def _passages(folder: Path) -> tuple[str, ...]:
+    from moored.reading.documents import read_passages  # with NumPy, which would delay the first call
+
+    return tuple(read_passages(folder))
 
 
 def _pool(

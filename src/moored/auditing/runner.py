@@ -23,7 +23,6 @@ from moored.ledger.database import Ledger
 from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run
 from moored.models.spec import ModelSpec
-from moored.reading.documents import DocumentIndex
 from moored.reading.llm_grader import grading_prompt
 
 if TYPE_CHECKING:
@@ -136,6 +135,8 @@ class AuditRunner:
     def _plain_or_tools(self, name: str) -> Variant:
         if name != "tools":
             return Variant()
+        from moored.reading.documents import DocumentIndex  # with NumPy
+
         index = DocumentIndex(self.design.documents)
         return WithTools(
             self.design.prompts.variants, lambda query: index.search(query, _PASSAGES_PER_SEARCH)

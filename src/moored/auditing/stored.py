@@ -19,6 +19,7 @@ from moored.auditing.results import AuditResult, CalibrationResult, assess, asse
 from moored.auditing.runner import judged_by
 from moored.auditing.running_costs import answer_cost
 from moored.auditing.sampling import ObservedTrial
+from moored.auditing.scoring import GradedTrials
 from moored.auditing.steps import thread_name
 from moored.auditing.stopping.questions import Questions
 from moored.auditing.stopping.review import stopping_result
@@ -44,10 +45,12 @@ if TYPE_CHECKING:
     from moored.pages.page import Section
 
 
-def audit_result(ledger: Ledger, run: Run, progress: Progress) -> AuditResult:
+def audit_result(
+    ledger: Ledger, run: Run, progress: Progress, graded: GradedTrials | None = None
+) -> AuditResult:
     """Scores a run that has just ended, and writes its report."""
     run = find_run(ledger, run.id)  # the engine's copy is from before the run finished
-    stored = stored_results(ledger, [run], Rescoring())
+    stored = StoredAudits(ledger, [read_observations(ledger, run, graded=graded)], swept=False)
     stored.result.report = report_after_run(RUN_KIND.title, run, stored, progress)
     return stored.result
 

@@ -80,8 +80,8 @@ def command(
     bedrock, vertex or ollama; local:HUB_ID_OR_PATH; http:NAME for a chatbot described in moored.toml; or
     python:module:function. Repeat an interrupted command to resume it.
     """
-    from moored.auditing.audit import plan_audit, run_audit
-    from moored.auditing.views.summary import audit_summary
+    from moored.auditing.alongside import audit_output
+    from moored.auditing.audit import plan_audit
     from moored.conversation.tasks import run_sync
     from moored.pages.progress import terminal_progress
     from moored.pages.terminal import show
@@ -94,13 +94,13 @@ def command(
             say_default_model("audit")
         if plan.design.until and not dry_run:
             progress.show("It stops once the question is settled, so the calls and time left are the most.")
-        result = None if dry_run else run_sync(run_audit(plan, progress, typed_command()))
-    if result is None:
+        output = None if dry_run else run_sync(audit_output(plan, progress, typed_command()))
+    if output is None:
         _print_forecast(plan, as_json=as_json)
     elif as_json:
-        print_json(result.to_dict())
+        print_json(output.document)
     else:
-        show(*audit_summary(result))
+        show(*output.summary)
 
 
 def _print_forecast(plan: "AuditRunner", *, as_json: bool) -> None:
