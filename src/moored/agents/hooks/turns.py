@@ -80,7 +80,8 @@ def stop(work: AgentSession, message: str, *, checks_claims: bool) -> tuple[str,
     record = work.open_record()
     cited = Citations.read(message if checks_claims else "")
     if after == record.base_tree and record.result is None and not (cited.counts_tests or cited.files):
-        store.update_record(work.ledger, replace(record, active_at=None))
+        if record.active_at is not None:  # any write ends in a wait for the disk
+            store.update_record(work.ledger, replace(record, active_at=None))
         return "", ""
     from moored.agents.hooks.verdict import verdict
 
