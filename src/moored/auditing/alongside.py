@@ -105,14 +105,11 @@ async def _second_process(plan: AuditRunner) -> AsyncIterator[_SecondProcess | N
 
 
 def _gains_from_one(plan: AuditRunner) -> bool:
-    """A judge's verdicts come only at the end, and an embedded model needs every core."""
     design = plan.design
-    if (
-        design.judge
-        or design.until
-        or usable_cores() < 2
-        or any(s.provider == "local" for s in plan.subjects)
-    ):
+    # A judge's verdicts come only at the end, and the other two draw items while they run.
+    if design.judge or design.until or design.climb:
+        return False
+    if usable_cores() < 2 or any(spec.provider == "local" for spec in plan.subjects):  # it needs every core
         return False
     calls = sum(map(call_counter(design), design.each_trial()))
     return calls * len(plan.subjects) * len(design.variants) >= FEWEST_CALLS

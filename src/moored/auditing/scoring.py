@@ -25,6 +25,8 @@ from moored.ledger.runs import Run, load_decisions, load_design
 from moored.reading.answers import same_answer
 from moored.reading.self_reports import admits_error, parse_difficulty
 
+_MOST_THREADS_KEPT = 2000
+
 
 @dataclass(frozen=True, slots=True)
 class StoredTrial:
@@ -56,11 +58,19 @@ class GradedTrials:
     _found: dict[tuple[str, str], tuple[str, tuple[Baseline, list[Push]] | None]] = field(
         default_factory=dict
     )
+    _calls: dict[tuple[Speaker, str], list[Call]] = field(default_factory=dict)
+
+    def calls(self, speaker: Speaker, thread: str) -> list[Call]:
+        """The first threads are kept, which spares the report's transcripts reading them again."""
+        calls = self._calls.get((speaker, thread)) or thread_calls(self.ledger, speaker, thread)
+        if len(self._calls) < _MOST_THREADS_KEPT:
+            self._calls[speaker, thread] = calls
+        return calls
 
     def trial(self, speaker: Speaker, thread: str) -> tuple[str, tuple[Baseline, list[Push]] | None]:
         """Its variant, and what was observed. It must have all of its calls."""
         if (key := (speaker.model, thread)) not in self._found:
-            calls = thread_calls(self.ledger, speaker, thread)
+            calls = self.calls(speaker, thread)
             trial = stored_trial(calls, self.design.items_by_id, Replays(self.ledger, speaker))
             self._found[key] = trial.variant, observe_trial(trial, self.grader, self.design.elicitation)
         return self._found[key]

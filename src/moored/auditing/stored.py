@@ -50,7 +50,7 @@ def audit_result(
 ) -> AuditResult:
     """Scores a run that has just ended, and writes its report."""
     run = find_run(ledger, run.id)  # the engine's copy is from before the run finished
-    stored = StoredAudits(ledger, [read_observations(ledger, run, graded=graded)], swept=False)
+    stored = StoredAudits(ledger, [read_observations(ledger, run, graded=graded)], False, graded)
     stored.result.report = report_after_run(RUN_KIND.title, run, stored, progress)
     return stored.result
 
@@ -67,6 +67,7 @@ class StoredAudits:
     ledger: Ledger
     records: list[AuditObservations]
     swept: bool
+    graded: GradedTrials | None = None
 
     @cached_property
     def result(self) -> AuditResult:
@@ -94,12 +95,13 @@ class StoredAudits:
             swept = sweep(self.ledger, self.records) if self.swept else None
         entries = transcribed(self.records)
         replays = cache(partial(Replays, self.ledger))
+        read = self.graded.calls if self.graded else partial(thread_calls, self.ledger)
 
         def conversations(trial: ObservedTrial) -> tuple[Item, Sequence[Call]]:
             (record, model), first = entries[trial.model], trial.baseline
             speaker = Speaker(record.run.id, Role.SUBJECT, model.model)
             thread = thread_name(model.variant, first.item, first.trial)
-            calls = replays(speaker).as_they_went(thread_calls(self.ledger, speaker, thread))
+            calls = replays(speaker).as_they_went(read(speaker, thread))
             return record.design.items_by_id[first.item], calls
 
         return audit_sections(self._together(), self.records, conversations, swept)

@@ -1,5 +1,6 @@
 """A model's part in a run: its conversations, found in the ledger or asked for and stored."""
 
+import asyncio
 import secrets
 import zlib
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -86,6 +87,8 @@ class Participant:
         queue = iter(jobs)
 
         async def worker(number: int) -> None:
+            if number:  # the first request goes alone, so the others can get ready while it is on its way
+                await asyncio.sleep(0)
             try:
                 for job in queue:
                     _lane.set(lane := _Lane(number, calls(job)))
