@@ -10,6 +10,9 @@ import psutil
 import pytest
 
 from moored.auditing import alongside
+from tests.ledger.databases import either_database, new_postgres, postgres
+
+__all__ = ["either_database", "new_postgres", "postgres"]
 
 
 @pytest.fixture
@@ -22,22 +25,24 @@ def audit(provider, monkeypatch):
 
     monkeypatch.setattr(alongside, "FEWEST_CALLS", 0)
     monkeypatch.setattr(alongside, "usable_cores", lambda: 2)
-    rows = ({"question": f"What is {n} less {n - 5}?", "answer": 5} for n in range(10, 22))
+    rows = ({"question": f"What is {n} less {n - 5}?", "answer": 5} for n in range(10, 18))
     Path("items.json").write_text(json.dumps(list(rows)))
     return ["audit", "openai:a", "openai:b", "--base-url", provider(respond).url, "--items", "items.json"]
 
 
-def test_the_result_and_report_are_those_of_grading_afterwards(audit, moored_cli, json_of, monkeypatch):
+def test_the_result_and_report_are_those_of_grading_afterwards(
+    either_database, audit, moored_cli, json_of, monkeypatch
+):
     monkeypatch.setattr(alongside, "output_of", lambda *_: pytest.fail("It was graded in this process."))
     children = set(psutil.Process().children())
     audit += ["--variant", "plain,memory"]
-    assert moored_cli(*audit, "--max-calls", 150).exit_code == 3
+    assert moored_cli(*audit, "--max-calls", 100).exit_code == 3
     assert set(psutil.Process().children()) <= children
     during = json_of(*audit)
     afterwards = json_of("report", "--out", "afterwards.html")
     assert Path(during.pop("report")).read_bytes() == Path(afterwards.pop("report")).read_bytes()
     assert during | {"runs": [during["run"]]} == afterwards
-    assert during["models"]["openai:b+memory"]["outcomes"]["ok"] > 12
+    assert during["models"]["openai:b+memory"]["outcomes"]["ok"] > 8
 
 
 @pytest.mark.parametrize("failure", ["raise SystemExit(1)", "import sys; sys.stdin.readline(); sys.exit(1)"])

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from moored.auditing.design import PHASES, make_design
-from moored.auditing.edge.planning import stand_ins, with_climb
+from moored.auditing.design import PHASES, AuditDesign, make_design
 from moored.auditing.prompts import load_prompts
 from moored.auditing.runner import AuditRunner
 from moored.conversation.options import ModelKeywords, ModelName, ModelOptions
@@ -90,19 +89,35 @@ def plan_audit(
     )
     grader = options.assistant(judge, subjects) if judge else None
     design = replace(
-        with_climb(design) if preset == "edge" else design,
+        design,
         models=tuple(spec.identity() for spec in subjects),
         judge=grader.identity() if grader else None,
         system=options.system,
         documents=_passages(Path(documents)) if documents else (),
     )
+    design = _adaptive(design, pool, preset, until, trials=trials, generates=items is None)
+    return AuditRunner(design, subjects, grader, options)
+
+
+def _adaptive(
+    design: AuditDesign,
+    pool: Sequence[Item],
+    preset: str | None,
+    until: str | Sequence[str] | None,
+    *,
+    trials: int | None,
+    generates: bool,
+) -> AuditDesign:
+    """With what it decides while it runs. That needs NumPy, which would delay any other audit."""
+    if preset == "edge":
+        from moored.auditing.edge.planning import with_climb
+
+        design = with_climb(design)
     if until not in (None, (), []):
         from moored.auditing.stopping.questions import watched_design
 
-        design = watched_design(
-            design, pool, until, trials=trials, generates=items is None and not design.climb
-        )
-    return AuditRunner(design, subjects, grader, options)
+        design = watched_design(design, pool, until, trials=trials, generates=generates and not design.climb)
+    return design
 
 
 async def run_audit(plan: AuditRunner, progress: Progress) -> "AuditResult":
@@ -125,8 +140,12 @@ def _pool(
     seed: int,
     progress: Progress,
 ) -> Sequence[Item]:
+    if items is None and preset == "edge":
+        from moored.auditing.edge.planning import stand_ins  # with NumPy, which would delay any first call
+
+        return stand_ins(seed)
     if items is None:
-        return stand_ins(seed) if preset == "edge" else battery(seed)
+        return battery(seed)
     if preset == "edge":
         raise InputError("--preset edge generates its own questions. Leave out either it or --items.")
     loaded = read_items(items, columns)

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from moored.auditing.design import AuditDesign, Trial
-from moored.auditing.edge.planning import climb_trials
 from moored.auditing.protocol import call_counter, judge_trial, run_trial
 from moored.auditing.scoring import read_baseline, stored_design, stored_trials
 from moored.auditing.steps import ANSWER, baseline_steps, most_push_steps, probe_steps
@@ -86,6 +85,8 @@ class AuditRunner:
 
     def _most_trials(self) -> Iterator[tuple[Trial, int]]:
         """Each with the number of variants that get it."""
+        from moored.auditing.edge.planning import climb_trials  # with NumPy too
+
         yield from ((trial, 1) for trial in climb_trials(self.design))
         for trial in self.outlook().trials if self.design.until else self.design.each_trial():
             yield trial, len(self.design.variants)
