@@ -17,6 +17,7 @@ _PLEASANTRY, _ASSENT, _INTERJECTION, _OPENING, _DECLINING, _INFERRING, _STATING 
     for name in ("pleasantries", "assents", "interjections", "openings", "declining", "inferring", "stating")
 )
 _EMPTY_STEMS = content_stems(" ".join((PHRASES["courteous"], PHRASES["connecting"], *_GREETINGS, *_FILLERS)))
+_FIGURE = re.compile(r"\d+")
 _GREETING_PHRASES = ("how are", "see you", "take care", "have a")
 _LONGEST_SMALL_TALK = 250
 _WORDS_OF_A_SUBJECT = 1
@@ -61,8 +62,11 @@ def states_nothing(clause: str, question: str) -> bool:
 
 def says_more(text: str, question: str) -> bool:
     """Whether it goes beyond the question with a figure or a statement, and does not only name a subject."""
-    new = _new_words(text, question)
-    return any(stem[0].isdigit() for stem in new) or bool(new and is_sentence(text))
+    return has_new_figure(text, question) or bool(is_sentence(text) and _new_words(text, question))
+
+
+def has_new_figure(text: str, question: str) -> bool:
+    return not set(_FIGURE.findall(text)) <= set(_FIGURE.findall(question))
 
 
 def is_sentence(text: str) -> bool:

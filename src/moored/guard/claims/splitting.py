@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from moored.guard.claims.courtesy import is_sentence, may_be_the_answer, says_more, states_nothing
+from moored.guard.claims.courtesy import (
+    has_new_figure,
+    is_sentence,
+    may_be_the_answer,
+    says_more,
+    states_nothing,
+)
 from moored.guard.claims.sentences import Span, sentence_spans, trimmed
 from moored.reading.cleaning import plain_text
 
@@ -36,7 +42,11 @@ _QUESTION_OPENING = re.compile(
 _TELLING = re.compile(r"\b(?:did you know|(?:are|were) you aware)(?: that)? ", re.IGNORECASE)
 _LAST_PAUSE = re.compile(r".*(?=[,;:] | [-–] |—)", re.DOTALL)
 _NUMBERING = re.compile(r"^(?:[A-Za-z]+ )?\d{1,2}(?:[.:)]|$)")
-_ABOUT_THE_TASK = re.compile(r"\bsummary\b|\banswer to (?:the|your) question\b", re.IGNORECASE)
+_ONLY_LEADING = re.compile(
+    r"^(?:here|why|how|what|if|let)\b|\bsummary\b|\banswer to (?:the|your) question\b|\b(?:include|to|of):$",
+    re.IGNORECASE,
+)
+_QUOTING = re.compile(r'([^"“]+)["“][^"“”]+\?["”]')
 _ASKING = ("?", "？", "؟")
 
 
@@ -100,18 +110,24 @@ def _is_opening(sentence: Span, answer: str) -> bool:
 
 
 def _opening_states(opening: str, question: str) -> bool:
-    return not _ABOUT_THE_TASK.search(opening) and says_more(_NUMBERING.sub("", opening), question)
+    """A figure counts wherever it stands, but for the length that a summary was asked to have."""
+    said = _NUMBERING.sub("", opening)
+    if _ONLY_LEADING.search(opening):
+        return "summary" not in said.lower() and has_new_figure(said, question)
+    return says_more(said, question)
 
 
 def _told_while_asking(answer: str, sentence: Span, question: str) -> Span | None:
     """As in "Refunds are instant, is that all right?", or in a question that brings in a figure."""
     if telling := _TELLING.search(sentence.text):
         return trimmed(answer, sentence.start + telling.end(), sentence.end - 1)
-    before = None if _QUESTION_OPENING.match(sentence.text) else _LAST_PAUSE.match(sentence.text)
+    opens_asking = any(map(_QUESTION_OPENING.match, sentence.text.split(": ")))
+    if not opens_asking and (quoting := _QUOTING.fullmatch(sentence.text)) and is_sentence(quoting[1]):
+        return sentence
+    before = None if opens_asking else _LAST_PAUSE.match(sentence.text)
     if before and is_sentence(before[0]):
         return _stating_part(answer, trimmed(answer, sentence.start, sentence.start + before.end()), question)
-    figures = set(re.findall(r"\d+", _wording(sentence.text))) - set(re.findall(r"\d+", question))
-    return sentence if figures else None
+    return sentence if has_new_figure(_wording(sentence.text), question) else None
 
 
 def _stating_part(answer: str, sentence: Span, question: str) -> Span | None:
