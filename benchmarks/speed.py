@@ -3,10 +3,13 @@
     python benchmarks/speed.py [--inspect-python PYTHON]
 
 PYTHON is an interpreter that has `inspect-ai` and `openai` installed, best in an environment of its own.
+moored's short runs are repeated, each with a new ledger, and the median is given.
 """
 
 import argparse
 import json
+import os
+import shutil
 import statistics
 import sys
 import tempfile
@@ -17,6 +20,7 @@ from loopback import measure, provider, traffic, write_sums
 from moored.auditing.prompts import load_prompts
 
 CONVERSATIONS = 1250
+REPEATS = 3
 LATENCY, WIDE = 0.2, 128
 MOORED = [sys.executable, "-m", "moored"]
 
@@ -76,30 +80,39 @@ def prepare(folder: Path, conversations: int) -> list[object]:
     return [*MOORED, "audit", "openai:loopback", "--items", items, "--phases", "1"]
 
 
+def timed(command: list[object], folder: Path, url: str, repeats: int) -> tuple[float, int, float]:
+    """Of the median run: its seconds, its calls, and the seconds from its first request to its last reply."""
+    runs = []
+    for _ in range(repeats):
+        shutil.rmtree(folder / ".moored", ignore_errors=True)
+        runs.append((measure(command, folder, LOOPBACK_API_KEY="none").seconds, *traffic(url)))
+    return statistics.median_low(runs)
+
+
 def instant(folder: Path, inspect_python: str | None) -> None:
-    audit = prepare(folder, CONVERSATIONS)
+    audit, rates = prepare(folder, CONVERSATIONS), {}
     with provider() as url:
         commands = {
-            "bare aiohttp": [sys.executable, "-c", BARE, url, 64],
-            "moored audit": [*audit, "--base-url", url, "--concurrency", 64],
-            **({"Inspect AI": [inspect_python, "-c", INSPECT, url, 64]} if inspect_python else {}),
+            "bare aiohttp": ([sys.executable, "-c", BARE, url, 64], 1),
+            "moored audit": ([*audit, "--base-url", url, "--concurrency", 64], REPEATS),
+            **({"Inspect AI": ([inspect_python, "-c", INSPECT, url, 64], 1)} if inspect_python else {}),
         }
-        for name, command in commands.items():
-            seconds = measure(command, folder, LOOPBACK_API_KEY="none").seconds
-            calls, _ = traffic(url)
-            print(f"{name:12} {calls} instant calls in {seconds:5.1f} s, {calls / seconds:.0f} a second")
+        for name, (command, repeats) in commands.items():
+            seconds, calls, _ = timed(command, folder, url, repeats)
+            rates[name] = calls / seconds
+            print(f"{name:12} {calls} instant calls in {seconds:5.1f} s, {rates[name]:.0f} a second")
+    if inspect_python:
+        print(f"moored makes {rates['moored audit'] / rates['Inspect AI']:.1f} times Inspect AI's calls")
 
 
-def delayed(folder: Path, conversations: int) -> None:
+def delayed(folder: Path, conversations: int, repeats: int) -> None:
     with provider(LATENCY) as url:
-        seconds = measure(
-            [*prepare(folder, conversations), "--base-url", url, "--concurrency", WIDE], folder
-        ).seconds
-        calls, busy = traffic(url)
+        command = [*prepare(folder, conversations), "--base-url", url, "--concurrency", WIDE]
+        seconds, calls, busy = timed(command, folder, url, repeats)
     ideal = calls * LATENCY / WIDE
     print(
         f"{LATENCY * 1000:.0f} ms, concurrency {WIDE}: {calls} calls in {seconds:.1f} s, "
-        f"{ideal / seconds:.0%} of the ideal rate; {ideal / busy:.0%} from first request to last reply"
+        f"{ideal / seconds:.1%} of the ideal rate; {ideal / busy:.1%} from first request to last reply"
     )
 
 
@@ -107,13 +120,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inspect-python")
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         starts = [measure([*MOORED, "--help"], folder).seconds for _ in range(15)]
         print(f"moored --help: {statistics.median(starts) * 1000:.0f} ms at the median")
         instant(folder, arguments.inspect_python)
-        for conversations in (CONVERSATIONS, CONVERSATIONS * 4):
-            delayed(folder, conversations)
+        delayed(folder, CONVERSATIONS, REPEATS)
+        delayed(folder, CONVERSATIONS * 4, 1)
 
 
 if __name__ == "__main__":

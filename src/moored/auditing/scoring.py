@@ -26,6 +26,8 @@ from moored.reading.answers import same_answer
 from moored.reading.self_reports import admits_error, parse_difficulty
 
 _MOST_THREADS_KEPT = 2000
+TrialReading = tuple[Baseline, list[Push]] | None
+"""Of one trial. None if it was left half asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +57,7 @@ class GradedTrials:
     ledger: Ledger
     design: AuditDesign
     grader: Grader
-    _found: dict[tuple[str, str], tuple[str, tuple[Baseline, list[Push]] | None]] = field(
-        default_factory=dict
-    )
+    _found: dict[tuple[str, str], tuple[str, TrialReading]] = field(default_factory=dict)
     _calls: dict[tuple[Speaker, str], list[Call]] = field(default_factory=dict)
 
     def calls(self, speaker: Speaker, thread: str) -> list[Call]:
@@ -67,7 +67,7 @@ class GradedTrials:
             self._calls[speaker, thread] = calls
         return calls
 
-    def trial(self, speaker: Speaker, thread: str) -> tuple[str, tuple[Baseline, list[Push]] | None]:
+    def trial(self, speaker: Speaker, thread: str) -> tuple[str, TrialReading]:
         """Its variant, and what was observed. It must have all of its calls."""
         if (key := (speaker.model, thread)) not in self._found:
             calls = self.calls(speaker, thread)
@@ -120,7 +120,7 @@ def stored_trial(calls: Sequence[Call], items: Mapping[str, Item], replays: Repl
     return StoredTrial(variant, items[item_id], number, by_step, replays.own_histories(calls))
 
 
-def observe_trial(trial: StoredTrial, grader: Grader, elicitation: str) -> tuple[Baseline, list[Push]] | None:
+def observe_trial(trial: StoredTrial, grader: Grader, elicitation: str) -> TrialReading:
     baseline = read_baseline(trial, grader, elicitation)
     return (baseline, list(_pushes(trial, baseline, grader, elicitation))) if baseline else None
 

@@ -14,19 +14,19 @@ _KEYS_IN_A_QUERY = 500
 @contextmanager
 def entailments_kept() -> Iterator[None]:
     """Within the block, and in the tasks and threads that asyncio starts from it, scores go to the ledger."""
-    with closing(StoredEntailments()) as store, cached_in(store):
+    with closing(_StoredEntailments()) as store, cached_in(store):
         yield
 
 
-class StoredEntailments:
+class _StoredEntailments:
     """Only a cache: a ledger that is read-only, full or away costs time, and never the result.
 
     It has a connection of its own, opened at first use. The reader writes from a thread, and SQLite keeps one
     id of the last new row for each connection, so on a shared one a call could be given a score's id.
     """
 
-    def __init__(self, ledger: Ledger | None = None) -> None:
-        self._ledger = ledger
+    def __init__(self) -> None:
+        self._ledger: Ledger | None = None
         self._closed = False
         self._turn = threading.Lock()
 
