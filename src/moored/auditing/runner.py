@@ -96,7 +96,7 @@ class AuditRunner:
         engine.progress.expect(calls * len(self.subjects) * len(self.design.variants))
         await engine.each_subject(run, partial(self._audit_model, grader))
         if judge:
-            await _judge_stored_replies(run, self.design, judge)
+            await _judge_stored_replies(run, stored_design(engine.ledger, run), judge)
 
     async def _run_until_settled(
         self, engine: Engine, run: Run, grader: Grader, judge: Participant | None

@@ -130,7 +130,7 @@ def test_replies_that_are_cut_off_are_not_wrong_and_the_note_names_the_fix(provi
     assert (figures.calibration.accuracy.value, figures.unusable.value) == (1, 0)
     assert {ladder.reach for ladder in edge.ladders.values()} == {"cut_off"}
     assert (edge.rung.value, edge.rung.high) == (6, 16)
-    assert "--max-tokens" in result.notes[0]
+    assert "--max-tokens" in " ".join(result.notes)
 
 
 @pytest.mark.parametrize("phases", ["1,2,3", "1", "2", "3"])
@@ -187,3 +187,24 @@ def test_the_choice_stays_open_between_equals_and_over_a_trade():
     assert (level.model, trade.model) == (None, None)
     assert "not clearly apart" in level.sentence
     assert ":a has the higher edge, but " in trade.sentence
+
+
+def test_runs_with_and_without_a_climb_share_a_report_and_no_item(audited, moored_cli, json_of):
+    def unsure(_messages):
+        return "Answer: 4\nConfidence: 50"
+
+    plain = moored.audit(unsure, preset="quick", phases=[1]).run
+    assert moored_cli("report", plain, audited["run"], "--out", "both.html").exit_code == 0
+    assert 'id="audit-edge"' in Path("both.html").read_text()
+    (pair,) = json_of("compare", plain, f"{audited['run']}:{SMALL}")["comparisons"]
+    assert (pair["shared_items"], pair["miscalibration"]["standing"]) == (0, "too little data")
+
+
+def test_a_judge_grades_the_climb(provider):
+    model = PlantedClimber(40, slips=0)
+
+    def respond(body):
+        return "Verdict: incorrect" if body["model"] == "judge" else model(body["messages"])
+
+    result = moored.audit("openai:m", judge="openai:judge", base_url=provider(respond).url, **BRIEF)
+    assert {ladder.reach for ladder in result.edge.models["openai:m"].ladders.values()} == {"below"}

@@ -24,6 +24,7 @@ async def at_its_edge(subject: Participant, design: AuditDesign, grader: Grader)
     ledger, run, name = subject.ledger, subject.speaker.run, decision_name(subject.name)
     if name not in (decisions := load_decisions(ledger, run)):
         tries, asked = await _climb(subject, design, grader)
+        subject.budget.check()  # a climb that ended in an outage is resumed, not kept
         ends, dealer = footholds(tries), Dealer(design.seed, "audit", asked)
         items = [dealer.deal(*place) for place in audited_rungs(ends, len(design.items))]
         ending = {"ladders": {key: asdict(end) for key, end in ends.items()}, "items": [i.id for i in items]}
