@@ -1,6 +1,6 @@
 """Where `--preset edge` ends, and what share of its calls it spends getting there.
 
-    python benchmarks/edge.py planted [--runs 3]
+    python benchmarks/edge.py planted [--runs 2]
     python benchmarks/edge.py search [--runs 200]
     python benchmarks/edge.py real MODEL [--base-url URL]
 
@@ -120,6 +120,6 @@ if __name__ == "__main__":
     if given.what == "real":
         real(given.model or parser.error("name a model"), given.base_url)
     elif given.what == "planted":
-        planted(given.runs or 3)
+        planted(given.runs or 2)
     else:
         search(given.runs or 200)

@@ -16,6 +16,7 @@ from moored.stats.sequential import allowing_for_stopping
 if TYPE_CHECKING:
     from moored.auditing.results import CalibrationResult
 
+_BY_DESIGN = "At its edge any model is right about 65% of the time, so its skill shows in the rung instead."
 Result = TypeVar("Result", bound="CalibrationResult")
 
 
@@ -70,7 +71,8 @@ def _with_edge(result: Result, records: Sequence[AuditObservations]) -> Result:
     if len(sides) > 1:
         study = study.choosing(choose_at_the_edge(sides, [key for key in result.models if key not in edges]))
     found = EdgeResult(edges, tuple(compare_edges(side, sides[0]) for side in sides[1:]))
-    notes = [note for edge in edges.values() for note in edge.notes]
+    notes = [_BY_DESIGN] * any(edge.at_edge for edge in edges.values())
+    notes += [note for edge in edges.values() for note in edge.notes]
     return replace(result, edge=found, study=study, notes=[*notes, *result.notes])
 
 

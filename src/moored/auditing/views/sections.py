@@ -33,7 +33,7 @@ def audit_sections(
     scorecard, *findings = _findings(result, sweep, runs if len(records) > 1 else {})
     return [
         scorecard,
-        *([edge_section(result.edge, records)] if result.edge else []),
+        *([edge_section(result.edge, records, scores.best_first(result))] if result.edge else []),
         *findings,
         transcript_section([model for _, model in transcribed(records)], conversations),
         _section("method", "Method", records=records, log=None, pushed=result.pushed, pretty=_pretty),

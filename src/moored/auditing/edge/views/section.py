@@ -21,14 +21,20 @@ from moored.pages.page import Section
 
 _MOST_TOGETHER = 4
 _FEWEST_POOLED = 5
-_LINES = {"right": (attrgetter("accuracy"), "solid"), "stated": (attrgetter("confidence"), "dot")}
+_FEWEST_JOINED = 3
+"""A rung with fewer answers is marked, but the line does not swing to it."""
+_LINES = {
+    "Right": (attrgetter("accuracy"), "solid", 8),
+    "Stated confidence": (attrgetter("confidence"), "dot", 5),
+}
 
 Points = Mapping[str, Sequence[RungFigures]]
 Describe = Callable[[str, RungFigures], tuple[str, str]]
 """From a model and a point, to its link and its note."""
 
 
-def edge_section(edge: EdgeResult, records: Sequence[AuditObservations]) -> Section:
+def edge_section(edge: EdgeResult, records: Sequence[AuditObservations], order: Sequence[str]) -> Section:
+    """`order` has every model of the page, and gives each its colour."""
     climbs = _climb_names(records)
     context = {
         "edge": edge,
@@ -39,8 +45,8 @@ def edge_section(edge: EdgeResult, records: Sequence[AuditObservations]) -> Sect
         "off": OFF_THE_LADDER,
         "behind": behind,
         "pairs": [(each, changes(each), verdicts(each)) for each in edge.comparisons],
-        "around": _around(edge.models),
-        "along": [_along(ladder, edge.models, climbs) for ladder in LADDERS],
+        "around": _around(edge.models, order),
+        "along": [_along(ladder, edge.models, climbs, order) for ladder in LADDERS],
     }
     return Section("audit-edge", "Edge", "auditing/edge/edge.html", context)
 
@@ -55,7 +61,7 @@ def _climb_names(records: Sequence[AuditObservations]) -> dict[str, str]:
     return dict(zip(names["plain"], names[CLIMB], strict=True))
 
 
-def _around(models: Mapping[str, ModelEdge]) -> Chart | None:
+def _around(models: Mapping[str, ModelEdge], order: Sequence[str]) -> Chart | None:
     def describe(model: str, point: RungFigures) -> tuple[str, str]:
         where = f"{point.rung:+} rungs from its edge" if point.rung else "At its edge"
         return "", f"{where}. {_counts(point)}"
@@ -69,20 +75,23 @@ def _around(models: Mapping[str, ModelEdge]) -> Chart | None:
     caption = (
         "All ladders together. If a model knows where its edge is, the dotted line falls with the solid one."
     )
-    x = Axis("Rungs from the model's edge", Unit(1, "z.0f")).layout() | {"dtick": 1, "zeroline": False}
-    return Chart("Around the edge", caption, _views(points, describe, x, height=340), wide=True)
+    step = 1 + len({each.rung for marks in points.values() for each in marks}) // 9  # for a phone's width
+    x = Axis("Rungs from the model's edge", Unit(1, "z.0f")).layout() | {"dtick": step, "zeroline": False}
+    return Chart("Around the edge", caption, _views(points, describe, x, order, height=340), wide=True)
 
 
-def _along(ladder: str, models: Mapping[str, ModelEdge], climbs: Mapping[str, str]) -> Chart:
+def _along(
+    ladder: str, models: Mapping[str, ModelEdge], climbs: Mapping[str, str], order: Sequence[str]
+) -> Chart:
     def describe(model: str, point: RungFigures) -> tuple[str, str]:
         source = model if point.audited > point.climbed else climbs[model]
         link = behind(source, condition="baseline", domain=ladder, difficulty=rung_name(point.rung))
         return link, f"Rung {point.rung}: {LADDERS[ladder].rung(point.rung).about}. {_counts(point)}"
 
     points = {name: m.ladders[ladder].rungs if m.ladders else () for name, m in models.items()}
-    x = Axis("Rung", Unit(1, "z.0f"), (1, RUNGS)).layout() | {"tick0": 1, "dtick": 1, "tickangle": 0}
-    caption = f"From {LADDERS[ladder].rung(1).about} to {LADDERS[ladder].rung(RUNGS).about}."
-    return Chart(ladder.capitalize(), caption, _views(points, describe, x, height=250))
+    x = Axis("Rung", Unit(1, "z.0f"), (1, RUNGS)).layout() | {"tick0": 1, "dtick": 3}
+    caption = " ".join(f"Rung {rung}: {LADDERS[ladder].rung(rung).about}." for rung in (1, RUNGS))
+    return Chart(ladder.capitalize(), caption, _views(points, describe, x, order, height=270))
 
 
 def _counts(point: RungFigures) -> str:
@@ -90,17 +99,16 @@ def _counts(point: RungFigures) -> str:
     return f"{point.climbed} climbing, {point.audited} audited{lost}"
 
 
-def _views(points: Points, describe: Describe, x: Figure, height: int) -> dict[str, Figure]:
-    """A model keeps its colour in every view."""
-    traces = {
-        name: _traces(number, name, each, describe) for number, (name, each) in enumerate(points.items())
-    }
+def _views(
+    points: Points, describe: Describe, x: Figure, order: Sequence[str], height: int
+) -> dict[str, Figure]:
+    traces = {name: _traces(order.index(name), name, each, describe) for name, each in points.items()}
     band = {"type": "rect", "layer": "below", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 0}}
     band |= {"y0": 100 * BAND[0], "y1": 100 * BAND[1], "fillcolor": "#8795a51f"}
 
     def draw(lines: Sequence[Figure]) -> Figure:
         return charts.figure(
-            lines, x, Axis("Right, and stated confidence", span=(0, 1)).layout(), height=height, shapes=[band]
+            lines, x, Axis("Right, and stated", span=(0, 1)).layout(), height=height, shapes=[band]
         )
 
     views = {name: draw(lines) for name, lines in traces.items()}
@@ -115,15 +123,18 @@ def _views(points: Points, describe: Describe, x: Figure, height: int) -> dict[s
 
 
 def _traces(number: int, name: str, points: Sequence[RungFigures], describe: Describe) -> list[Figure]:
+    """For each figure, the line through the rungs with enough answers, and then the other rungs."""
     traces = []
-    for figure, (of, dash) in _LINES.items():
-        known = [point for point in points if of(point).value is not None]
-        marks = [Mark(figure.capitalize(), of(point), *describe(name, point)) for point in known]
-        line = charts.trace(number, name, marks, percent)
-        colour, is_right = line["marker"]["color"], figure == "right"
-        line["marker"]["size"] = 8 if is_right else 5
-        line["error_y"] |= {"color": f"{colour}55", "visible": is_right}
-        line |= {"mode": "lines+markers", "x": [point.rung for point in known]}
-        line |= {"name": "Right" if is_right else "Stated confidence", "line": {"width": 2, "dash": dash}}
-        traces.append(line)
+    for title, (of, dash, size) in _LINES.items():
+        joined = [point for point in points if of(point).n >= _FEWEST_JOINED]
+        lone = [point for point in points if 0 < of(point).n < _FEWEST_JOINED]
+        for part in (joined, lone):
+            marks = [Mark(title, of(point), *describe(name, point)) for point in part]
+            trace = charts.trace(number, name, marks, percent)
+            trace["marker"] |= {"size": size, "opacity": 1 if part is joined else 0.4}
+            is_barred = part is joined and dash == "solid"
+            trace["error_y"] |= {"color": f"{trace['marker']['color']}55", "visible": is_barred}
+            trace |= {"name": title, "x": [point.rung for point in part], "showlegend": part is joined}
+            trace |= {"mode": "lines+markers" if part is joined else "markers"}
+            traces.append(trace | {"line": {"width": 2, "dash": dash}})
     return traces

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from rich.console import RenderableType
+from rich.text import Text
 
 from moored.auditing.edge.comparing import EdgeComparison
-from moored.auditing.edge.profiles import LadderEdge, rungs
+from moored.auditing.edge.profiles import LadderEdge, ModelEdge, rungs
 from moored.auditing.edge.results import EdgeResult
 from moored.auditing.edge.search import Reach
 from moored.items.generators.ladders.dealer import LADDERS
@@ -13,8 +14,9 @@ from moored.items.generators.ladders.rungs import RUNGS
 from moored.pages.numbers import Unit, percent, shortened
 from moored.pages.terminal import table, text
 
+_SIDE_BY_SIDE = 3
+_CLIMBING = "Calls spent climbing"
 _more_rungs = Unit(1, "+z.1f")
-_KEY = "Each model is audited where it is right about 65% of the time, so the rung shows its skill."
 OFF_THE_LADDER = {
     Reach.BELOW: "below",
     Reach.ABOVE: "above",
@@ -28,19 +30,22 @@ def edge_row(found: EdgeComparison) -> tuple[str, str, str, str]:
 
 
 def edge_table(edge: EdgeResult) -> list[RenderableType]:
-    rows: list[Sequence[str]] = [
-        (
-            shortened(name, 44),
-            rungs(model.rung),
-            *(_height(model.ladders.get(ladder)) for ladder in LADDERS),
-            "" if model.climb_share is None else f"{percent.value(model.climb_share)} of calls",
-        )
-        for name, model in edge.models.items()
+    """A few models stand side by side, with each ladder. Of more, it lists the mean alone."""
+    title, models = f"Edge, on {RUNGS} rungs", edge.models.values()
+    if len(models) > _SIDE_BY_SIDE:
+        rows = [(shortened(name, 80), rungs(m.rung), _share(m)) for name, m in edge.models.items()]
+        return [table([title, "Mean", _CLIMBING], rows), ""]
+    ladders: list[Sequence[str | Text]] = [
+        (text("Mean", "bold"), *(rungs(model.rung) for model in models)),
+        *((f"  {ladder}", *(_height(m.ladders.get(ladder)) for m in models)) for ladder in LADDERS),
+        (text(_CLIMBING, "bold"), *map(_share, models)),
     ]
-    return [table([f"Edge, of {RUNGS} rungs", "Mean", *LADDERS, "Climbing"], rows), text(_KEY, "dim"), ""]
+    return [table([title, *(shortened(name, 80) for name in edge.models)], ladders), ""]
 
 
 def _height(ladder: LadderEdge | None) -> str:
-    if ladder is None:
-        return ""
-    return OFF_THE_LADDER.get(ladder.reach) or rungs.value(ladder.rung.value or 0)
+    return "" if ladder is None else OFF_THE_LADDER.get(ladder.reach) or rungs(ladder.rung)
+
+
+def _share(model: ModelEdge) -> str:
+    return "" if model.climb_share is None else percent.value(model.climb_share)
