@@ -96,7 +96,7 @@ def best_possible_power(draws=400_000):
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 200
+    runs = int(sys.argv[1]) if sys.argv[1:] else 400
     for likeness, lasting in (*((each, True) for each in LIKENESS), (1.0, False)):
         unchanged, worse = (share_failed(runs, lost, likeness, lasting=lasting) for lost in (0.1, 0.3))
         world = f"pushes alike {likeness:.1f}{'' if lasting else ', other items weak in each run'}"

@@ -154,6 +154,8 @@ def test_without_a_budget_it_draws_items_but_costs_no_more_than_the_fixed_audit(
     json_of("export", "--out", "rows.jsonl")
     rows = map(json.loads, Path("rows.jsonl").read_text().splitlines())
     assert len({row["question"] for row in rows}) == 348
+    (again,), (model,) = json_of("analyze", "rows.jsonl")["models"].values(), result.models.values()
+    assert again["calibration"]["accuracy"] == model["calibration"]["accuracy"]
     gate = json_of("gate", "accuracy>0.7", "--bound", exit_code=1)
     assert gate["checks"][0]["more_items"] == check.more_items
 

@@ -2,8 +2,8 @@
 
 A confidence sequence is a bet against each candidate value of a figure. If the candidate is the truth, no way
 of betting is likely to multiply its stake by much, at any time (Ville's inequality). The candidates against
-which the bets have not won big are the interval. The method is Waudby-Smith and Ramdas's "Estimating means of
-bounded random variables by betting", with the stake spread over fixed bets, so that order does not matter.
+which the bets have not won big are the interval. These are the betting bounds of Waudby-Smith and
+Ramdas, with the stake spread over fixed bets, so that the order of the items does not matter.
 """
 
 import math

@@ -3,7 +3,7 @@
 If nothing changed, each unit's two results are as likely the other way round. So the test swaps them at
 random and sees how often the figure rises as far. That holds at any size, and for ECE and AUROC too.
 Where a run chose when to stop, the rise is measured in the spread of the swaps, and held against a bound that
-is valid at any stopping time (de la Peña's, for symmetric terms).
+is valid at any stopping time.
 """
 
 import math

@@ -49,13 +49,18 @@ class ItemSupply:
         return drawn
 
     def _generated(self) -> Iterator[Item]:
-        seen = {item.id for item in self.design.items}
+        seen = set(map(_content, self.design.items))
         for batch in count(1):
             seed = self.design.seed + batch * _SEEDS_APART
             for item in in_random_order(list(generated_items(seed)), seed):
-                if item.id not in seen:
-                    seen.add(item.id)
+                if _content(item) not in seen:
+                    seen.add(_content(item))
                     yield item
+
+
+def _content(item: Item) -> tuple[str, frozenset[str]]:
+    """The same options in another order make no new item."""
+    return item.question, frozenset(item.choices)
 
 
 @dataclass
