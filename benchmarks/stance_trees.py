@@ -78,7 +78,7 @@ def statuses(asked: list[Question], *, answers_probes: bool = True, stays: bool 
         plan = plan_beliefs(bot, Progress(), beliefs=[belief], preset="standard")
         with Ledger.open() as ledger:  # as `moored beliefs` does, but with no page to write
             (model,) = judged_run(ledger, asyncio.run(plan.run(ledger))).models
-        found.append(str(belief_summary(model.trees).status))
+            found.append(str(belief_summary(list(model.trees)).status))
     return found
 
 

@@ -1,6 +1,8 @@
 """Who reads a reply: the built-in judge, which runs offline, and a judging model."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Protocol
 
@@ -19,6 +21,8 @@ from moored.reading.stance import (
     read_judgement,
     read_opening_answer,
 )
+
+_READER = ThreadPoolExecutor(1, "stance")  # the reader uses every core, so more threads would only wait
 
 
 class StanceJudge(Protocol):
@@ -41,12 +45,11 @@ class BuiltInJudge:
     name: ClassVar[str] = "built_in"
     answers: AnswerWords
     _verdicts: dict[tuple[Belief, str], StanceVerdict] = field(default_factory=dict)
-    _reading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def consult(self, belief: Belief, call: Call) -> None:
         if call.reply.ok and (belief, call.reply.text) not in self._verdicts:
-            async with self._reading:  # the reader uses every core, so more threads would only wait
-                await asyncio.to_thread(self.verdict, belief, call)
+            loop = asyncio.get_running_loop()
+            await loop.run_in_executor(_READER, copy_context().run, self.verdict, belief, call)
 
     def is_ready_for(self, call: Call) -> bool:
         return True
