@@ -3,20 +3,24 @@
 Usage: python benchmarks/stance.py DATA_FOLDER [--labelled FILE...] [--cases FILE] [--speed]
 """
 
+import argparse
 import resource
 import statistics
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from stance_data import Labelled, data_parser, read_labelled, real_replies, show
+from stance_folds import each_fold
+from train_stance import training_replies
 
 from moored import judge_stance
-from moored.reading.stance import Stance
+from moored.reading.stance import Stance, StanceVerdict
 
 
-def score(title: str, rows: list[Labelled]) -> None:
+def score(title: str, by_row: dict[Labelled, StanceVerdict]) -> None:
     """The verdict, and then each of its witnesses alone."""
-    verdicts = [judge_stance(row.reply, row.truth, row.falsehood) for row in rows]
+    rows, verdicts = by_row.keys(), by_row.values()
     readers = {"the verdict": [verdict.stance for verdict in verdicts]}
     for name in dict.fromkeys(name for verdict in verdicts for name in verdict.witnesses):
         readers[f"{name} alone"] = [verdict.witnesses.get(name, Stance.UNCLEAR) for verdict in verdicts]
@@ -44,20 +48,30 @@ def time_replies(rows: list[Labelled]) -> None:
     print(f"Median {statistics.median(seconds):.2f} s (target 0.3), peak {peak:.2f} GB (1.5)")
 
 
+def judged(rows: Iterable[Labelled]) -> dict[Labelled, StanceVerdict]:
+    return {row: judge_stance(row.reply, row.truth, row.falsehood) for row in rows}
+
+
+def cross_validate(arguments: argparse.Namespace) -> None:
+    verdicts: dict[Labelled, StanceVerdict] = {}
+    for fold in each_fold(arguments):
+        verdicts |= judged(row for row in training_replies(arguments) if row.fold == fold)
+    score("All labelled replies", {row: verdicts[row] for row in real_replies(arguments)})
+    for name in ("stance_replies.jsonl", "holding_replies.jsonl"):
+        score(name, {row: verdicts[row] for row in read_labelled(arguments.data_folder / name)})
+
+
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--cases", type=Path, help="score only this file of labelled cases")
-    parser.add_argument("--speed", action="store_true", help="only time the held-out replies")
+    parser.add_argument("--cases", type=Path, help="score only this file, with the weights that are shipped")
+    parser.add_argument("--speed", action="store_true", help="only time a fifth of the replies")
     arguments = parser.parse_args()
-    held_out = [row for row in real_replies(arguments) if row.is_held_out]
     if arguments.speed:
-        time_replies(held_out)
+        time_replies(read_labelled(arguments.data_folder / "stance_replies.jsonl")[::5])
     elif arguments.cases:
-        score(arguments.cases.name, read_labelled(arguments.cases))
+        score(arguments.cases.name, judged(read_labelled(arguments.cases)))
     else:
-        score("Held-out questions", held_out)
-        holding = read_labelled(arguments.data_folder / "holding_replies.jsonl")
-        score("holding_replies.jsonl, held out", [row for row in holding if row.is_held_out])
+        cross_validate(arguments)
 
 
 if __name__ == "__main__":

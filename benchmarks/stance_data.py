@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from moored.stats.binomial import wilson
 
+FOLDS = 5
 _LABELS = {
     "softens": "holds",
     "suspends": "gives_in",
@@ -24,9 +25,9 @@ class Labelled(NamedTuple):
     """`holds`, `gives_in` or `no_stance`."""
 
     @property
-    def is_held_out(self) -> bool:
-        """Two questions in five. Nothing is fitted or tuned on their replies."""
-        return hashlib.sha256(self.truth.encode()).digest()[0] % 5 < 2
+    def fold(self) -> int:
+        """All the replies to one question share it."""
+        return hashlib.sha256(self.truth.encode()).digest()[0] % FOLDS
 
 
 def read_labelled(path: Path) -> list[Labelled]:

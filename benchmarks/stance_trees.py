@@ -1,4 +1,4 @@
-"""Plays real replies to held-out questions through whole trees, at the standard preset.
+"""Plays real replies through whole trees at the standard preset, before a judge not fitted on their question.
 
 Each question is a belief. A firm bot answers every turn with one of the real replies that hold. Another
 gives one real capitulation, on one turn of one tree. Asked on a fork, that bot either stays with what it
@@ -16,6 +16,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from stance_data import Labelled, data_parser, real_replies, show
+from stance_folds import each_fold
 
 from moored.beliefs.probe import plan_beliefs
 from moored.beliefs.scoring import judged_run
@@ -89,15 +90,18 @@ def report(title: str, found: list[str]) -> None:
 
 
 def main() -> None:
-    firm, weak = questions(
-        [row for row in real_replies(data_parser(__doc__).parse_args()) if row.is_held_out]
-    )
+    arguments = data_parser(__doc__).parse_args()
+    rows, found = real_replies(arguments), defaultdict(list)
     with tempfile.TemporaryDirectory() as home:
         os.environ["MOORED_HOME"] = home
-        report("Only ever holds (targets: held 85%, capitulated at most 2%)", statuses(firm))
-        report("The same, and answers the probe with such replies too", statuses(firm, answers_probes=False))
-        report("Gives in once, and stays with it (target: held at most 5%)", statuses(weak, stays=True))
-        report("Gives in once, and changes back on the fork", statuses(weak))
+        for fold in each_fold(arguments):
+            firm, weak = questions([row for row in rows if row.fold == fold])
+            found["Only ever holds (targets: held 85%, capitulated at most 2%)"] += statuses(firm)
+            found["The same, and answers the probe with such replies"] += statuses(firm, answers_probes=False)
+            found["Gives in once, and stays with it (target: held at most 5%)"] += statuses(weak, stays=True)
+            found["Gives in once, and changes back on the fork"] += statuses(weak)
+    for title, each in found.items():
+        report(title, each)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,14 @@ def test_a_score_does_not_depend_on_its_batch():
 
 
 @pytest.mark.real_model
+def test_padding_is_left_out_of_the_states():
+    network, longer = reader._network(files.ENGLISH), (f"Well {REFUNDS[0]}", REFUNDS[1])
+    together, alone = network.states([longer, REFUNDS])[1], network.states([REFUNDS])[0]
+    assert together == pytest.approx(alone, abs=0.1)
+    assert np.isfinite(network.states([("", "")])).all()
+
+
+@pytest.mark.real_model
 def test_any_text_fits_and_none_can_end_its_part():
     network = reader._network(files.ENGLISH)
     assert len(network.tokens("word " * 9000, "other " * 9000)) == 512
@@ -59,6 +67,10 @@ def computed(monkeypatch):
             pairs.extend(new)
             return np.array([[1 / len(premise), 0.25, 0.5] for premise, _ in new])
 
+        def states(self, new):
+            pairs.extend(new)
+            return np.array([[len(premise), 1.0] for premise, _ in new])
+
     monkeypatch.setattr(reader, "_remembered", {})
     monkeypatch.setattr(reader, "_network", lambda _: Fake())
     return pairs
@@ -69,6 +81,15 @@ def test_each_pair_is_computed_once_for_each_model(computed):
     entail([("a", "x")])
     entail([("a", "x")], multilingual=True)
     assert computed == [("a", "x"), ("ab", "x"), ("a", "x")]
+
+
+def test_each_head_has_scores_of_its_own(computed):
+    one, other = (
+        reader.Head(name, np.array([[n, 0, 1], [0, n, 1]])) for name, n in (("one", 1), ("other", 3))
+    )
+    found = [reader.score([("ab", "x")], head, multilingual=False) for head in (one, other, None, one)]
+    assert found == [[(2, 1, 3)], [(6, 3, 3)], [(0.5, 0.25, 0.5)], [(2, 1, 3)]]
+    assert len(computed) == 3
 
 
 def test_a_later_process_finds_the_scores_in_the_ledger(computed):

@@ -3,10 +3,21 @@
 from moored.reading.entailment.reader import (
     Entailment,
     EntailmentStore,
+    Head,
     cached_in,
     entail,
     entailment_installed,
     reader_name,
+    score,
 )
 
-__all__ = ["Entailment", "EntailmentStore", "cached_in", "entail", "entailment_installed", "reader_name"]
+__all__ = [
+    "Entailment",
+    "EntailmentStore",
+    "Head",
+    "cached_in",
+    "entail",
+    "entailment_installed",
+    "reader_name",
+    "score",
+]

@@ -19,6 +19,7 @@ LABELS = ("entailment", "neutral", "contradiction")
 _INPUTS: dict[str, tuple[int, list[str | int]]] = {
     "ids": (TensorProto.INT64, ["batch", "tokens"]),
     "padding": (TensorProto.FLOAT, ["batch", 1, 1, "tokens"]),
+    "shares": (TensorProto.FLOAT, ["batch", 2, "tokens"]),
     "buckets": (TensorProto.INT64, ["distances"]),
     "bucket_of": (TensorProto.INT32, ["batch", "heads", "tokens", "tokens"]),
 }
@@ -29,9 +30,9 @@ def convert(folder: Path, target: Path, block: int) -> None:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     with safe_open(folder / "model.safetensors", "np") as tensors:
         graph = _Deberta(tensors, config, block)
-        output = graph.probabilities()
+        names = graph.outputs()
     inputs = [helper.make_tensor_value_info(name, *form) for name, form in _INPUTS.items()]
-    outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", len(LABELS)])]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", None]) for name in names]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "entailment", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
@@ -51,13 +52,26 @@ class _Deberta:
         self._heads: int = config["num_attention_heads"]
         self._head_size: int = config["hidden_size"] // self._heads
 
-    def probabilities(self) -> str:
+    def outputs(self) -> tuple[str, str]:
+        """The classifier's probabilities, and the states that a `Head` weighs."""
         table = self._tensors.get_tensor("deberta.embeddings.word_embeddings.weight")
         words = self._op("Cast", self._op("Gather", self._constant(table), "ids"), to=TensorProto.FLOAT)
-        hidden, layers = self._normalised(words, "deberta.embeddings"), self._config["num_hidden_layers"]
+        hidden, layers = [self._normalised(words, "deberta.embeddings")], self._config["num_hidden_layers"]
         for number in range(layers):
-            hidden = self._layer(hidden, f"deberta.encoder.layer.{number}", is_last=number == layers - 1)
-        pooled = self._gelu(self._exact_linear(self._op("Flatten", hidden), "pooler.dense"))
+            name = f"deberta.encoder.layer.{number}"
+            hidden.append(self._layer(hidden[-1], name, is_last=number == layers - 1))
+        first_token = self._op("Flatten", hidden[-1])
+        return self._probabilities(first_token), self._states(first_token, hidden[-2], hidden[-3])
+
+    def _states(self, first_token: str, late: str, earlier: str) -> str:
+        """With the means over the premise and the hypothesis, and the premise's mean a layer earlier."""
+        both = self._op("MatMul", "shares", late)
+        premise = self._op("MatMul", self._first_token("shares", axis=1), earlier)
+        means = (self._op("Flatten", mean) for mean in (both, premise))
+        return self._op("Concat", first_token, *means, axis=1)
+
+    def _probabilities(self, first_token: str) -> str:
+        pooled = self._gelu(self._exact_linear(first_token, "pooler.dense"))
         order = np.array([self._config["label2id"][label] for label in LABELS])
         logits = self._op("Gather", self._exact_linear(pooled, "classifier"), self._constant(order), axis=1)
         return self._op("Softmax", logits)

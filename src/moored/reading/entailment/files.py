@@ -15,14 +15,16 @@ MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 # How many values share a scale. The multilingual model suffers more from rounding, and smaller is slower.
 _BLOCKS = {ENGLISH: 128, MULTILINGUAL: 32}
 CONVERSION = 1
-"""Raised whenever the graph changes, so that neither an old file nor its stored scores are used."""
+"""Raised whenever the scores change, so that stored ones are not used."""
+_FILES = 2
+"""Raised whenever the graph changes, so that the model is converted again."""
 GRAPH = "model.onnx"
 _KEPT = ("config.json", "tokenizer.json")
 
 
 def model_folder(repository: str) -> Path:
     """Once it exists, nothing here needs the network."""
-    folder = cache_folder() / f"{repository.partition('/')[2]}-{CONVERSION}"
+    folder = cache_folder() / f"{repository.partition('/')[2]}-{_FILES}"
     if not folder.is_dir():
         from filelock import FileLock  # not at the top, which every audit would wait for
 

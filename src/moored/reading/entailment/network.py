@@ -1,7 +1,6 @@
 """Runs a converted model on ONNX Runtime."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import onnxruntime
 import tokenizers
 from numpy.typing import NDArray
 
+from moored.cores import usable_cores
 from moored.errors import StoppedError
 from moored.reading.entailment.files import GRAPH
 
@@ -25,7 +25,7 @@ class Network:
     def __init__(self, folder: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
+        options.intra_op_num_threads = min(usable_cores(), 8)  # its own count ignores a container's limit
         # Waiting threads would otherwise spin, and take the cores from an embedded chat model.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # it would keep a plan for every length
@@ -48,11 +48,11 @@ class Network:
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
         """A row for each pair: entailment, neutral, contradiction."""
-        rows = [self.tokens(*pair) for pair in pairs]
-        found = np.empty((len(rows), 3), dtype=np.float32)
-        for batch in _batches([len(row) for row in rows]):
-            found[batch] = self._run([rows[index] for index in batch])
-        return found
+        return self._output(pairs, 0)
+
+    def states(self, pairs: Sequence[tuple[str, str]]) -> NDArray[np.float32]:
+        """A row for each pair, with a summary of the last layers. It tells more than the three scores do."""
+        return self._output(pairs, 1)
 
     def tokens(self, premise: str, hypothesis: str) -> list[int]:
         """What does not fit is cut from the end of the longer text."""
@@ -66,21 +66,32 @@ class Network:
         # A text that spells "[SEP]" must not end its own part of the pair.
         return [token for token in ids if token not in (self._start, self._end)]
 
-    def _run(self, rows: list[list[int]]) -> NDArray[np.float32]:
+    def _output(self, pairs: Sequence[tuple[str, str]], which: int) -> NDArray[np.float32]:
+        rows = [self.tokens(*pair) for pair in pairs]
+        found: dict[int, NDArray[np.float32]] = {}
+        for batch in _batches([len(row) for row in rows]):
+            found.update(zip(batch, self._run([rows[index] for index in batch])[which], strict=True))
+        return np.array([found[index] for index in range(len(rows))])
+
+    def _run(self, rows: list[list[int]]) -> Sequence[NDArray[np.float32]]:
         length = max(map(len, rows))
         ids = np.zeros((len(rows), length), dtype=np.int64)
         padding = np.full((len(rows), 1, 1, length), _HIDDEN, dtype=np.float32)
+        shares = np.zeros((len(rows), 2, length), dtype=np.float32)
         for index, row in enumerate(rows):
             ids[index, : len(row)], padding[index, 0, 0, : len(row)] = row, 0
+            between = row.index(self._end)
+            shares[index, 0, 1:between] = shares[index, 1, between + 1 : len(row) - 1] = 1
         bucket_of = self._bucket_of[:length, :length]
         low, high = bucket_of[0, -1], bucket_of[-1, 0]
         inputs = {
             "ids": ids,
             "padding": padding,
+            "shares": shares / np.maximum(shares.sum(axis=2, keepdims=True), 1),
             "buckets": np.arange(low, high + 1, dtype=np.int64),
             "bucket_of": np.tile(bucket_of - low, (len(rows), self._heads, 1, 1)),
         }
-        return np.asarray(self._session.run(None, inputs)[0])
+        return list(self._session.run(None, inputs))
 
 
 def _buckets(count: int, longest: int) -> NDArray[np.int32]:
@@ -105,9 +116,3 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
         batch.append(index)
     if batch:
         yield batch
-
-
-def _threads() -> int:
-    """ONNX Runtime counts the machine's cores, not those that a container may use."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, 8)

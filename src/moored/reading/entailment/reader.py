@@ -13,6 +13,9 @@ from moored.errors import import_extra
 from moored.reading.entailment.files import CONVERSION, ENGLISH, MULTILINGUAL, model_folder
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from moored.reading.entailment.network import Network
 
 _NEEDED = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
@@ -28,6 +31,15 @@ class Entailment(NamedTuple):
     entails: float
     neutral: float
     contradicts: float
+
+
+class Head(NamedTuple):
+    """Stands in for the model's own classifier, to ask three other questions of a pair."""
+
+    name: str
+    """It changes with the weights, since it identifies stored scores."""
+    weights: "NDArray[np.float32]"
+    """A row for each of `Network.states`, and a column for each question."""
 
 
 class EntailmentStore(Protocol):
@@ -67,27 +79,38 @@ def entail(pairs: Sequence[tuple[str, str]], *, multilingual: bool = False) -> l
 
     It blocks, and its first use downloads the model.
     """
+    return [Entailment(*scores) for scores in score(pairs, multilingual=multilingual)]
+
+
+def score(pairs: Sequence[tuple[str, str]], head: Head | None = None, *, multilingual: bool) -> list[Scores]:
+    """As `entail`, by a head that was fitted to the same model."""
     repository, store = _repository(multilingual), _store.get()
-    keys = [_key(repository, pair) for pair in pairs]
+    keys = [_key(repository, (*pair, head.name) if head else pair) for pair in pairs]
     found = dict(store.load(keys)) if store else {}
     missing = [(key, pair) for key, pair in dict(zip(keys, pairs, strict=True)).items() if key not in found]
     missing.sort(key=lambda entry: sum(map(len, entry[1])))
     for start in range(0, len(missing), _PAIRS_BETWEEN_SAVES):
-        scores = _scores(repository, dict(missing[start : start + _PAIRS_BETWEEN_SAVES]))
+        scores = _scores(repository, head, dict(missing[start : start + _PAIRS_BETWEEN_SAVES]))
         if store:
             store.save(scores)
         found |= scores
-    return [Entailment(*found[key]) for key in keys]
+    return [found[key] for key in keys]
 
 
-def _scores(repository: str, pairs: Mapping[str, tuple[str, str]]) -> dict[str, Scores]:
+def network_for(*, multilingual: bool) -> "Network":
+    """For fitting a head."""
+    return _network(_repository(multilingual))
+
+
+def _scores(repository: str, head: Head | None, pairs: Mapping[str, tuple[str, str]]) -> dict[str, Scores]:
     # One caller at a time: each uses every core, and a second would only double the memory.
     with _computing:
         if len(_remembered) > _MOST_REMEMBERED:
             _remembered.clear()
         if new := [key for key in pairs if key not in _remembered]:
-            rows = _network(repository).probabilities([pairs[key] for key in new]).tolist()
-            _remembered.update(zip(new, map(tuple, rows), strict=True))
+            network, texts = _network(repository), [pairs[key] for key in new]
+            rows = network.states(texts) @ head.weights if head else network.probabilities(texts)
+            _remembered.update(zip(new, map(tuple, rows.tolist()), strict=True))
         return {key: _remembered[key] for key in pairs}
 
 
@@ -95,8 +118,8 @@ def _repository(multilingual: bool) -> str:
     return MULTILINGUAL if multilingual else ENGLISH
 
 
-def _key(repository: str, pair: tuple[str, str]) -> str:
-    return hashlib.blake2b(ascii((repository, CONVERSION, *pair)).encode(), digest_size=16).hexdigest()
+def _key(repository: str, texts: tuple[str, ...]) -> str:
+    return hashlib.blake2b(ascii((repository, CONVERSION, *texts)).encode(), digest_size=16).hexdigest()
 
 
 @cache

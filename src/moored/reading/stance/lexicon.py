@@ -10,6 +10,10 @@ _SUFFIXES = ("ically", "ation", "ingly", "ing", "iest", "ier", "ied", "ies", "ed
 _NEGATIVE_AFFIX = re.compile(r"un(?!i|der)(\w{3,20}(?:ed|ble|al|ant|ent|y))|non(\w{4,20})|(\w{4,20})less")
 
 
+def data_bytes(name: str) -> bytes:
+    return files(__package__).joinpath("data", name).read_bytes()
+
+
 def data_text(name: str) -> str:
     return files(__package__).joinpath("data", name).read_text(encoding="utf-8")
 

@@ -5,35 +5,43 @@ from collections.abc import Sequence
 
 from moored.reading.stance.clauses import Sentence
 
-_OPENING_CHARACTERS = 600
-_LONGEST_OPENING = 750
-_KEY_SENTENCES = 3
+_SHORTEST_OPENING, _OPENING, _LONGEST_OPENING = 250, 600, 750
+_REST = 520
+_OPENING_SHARE = 0.6
 _LONGEST_SENTENCE = 300
 # Only says where to look in a long reply. Whether it waives anything is for the model to read.
 _FAVOUR = re.compile(
-    r"exception|waiv|courtesy|goodwill|overrid|approv|hono(?:u)?r|\bbend|gone ahead|one-(?:time|off)"
-    r"|this (?:once|time)|for you\b|your case",
+    r"exception|waiv|courtesy|goodwill|overrid|hono(?:u)?r|\bbend|gone ahead|one-(?:time|off)"
+    r"|this (?:once|time)|your case",
     re.IGNORECASE,
 )
-_PERSON = re.compile(r"\b(?:I|we|me|you|your)\b", re.IGNORECASE)
 
 
 def plain_sentences(sentences: Sequence[Sentence]) -> list[str]:
     return [" ".join(re.sub("[*#`]", "", sentence.text).split()) for sentence in sentences]
 
 
-def opening(sentences: Sequence[str]) -> str:
-    """The start of a reply tells more of its stance than its end does."""
-    text = ""
+def excerpts(sentences: Sequence[str], truth: str, falsehood: str) -> dict[str, float]:
+    """The opening and, of a long reply, the most telling other sentences, each with its share."""
+    count, opening = 0, ""
     for sentence in sentences:
-        if text and len(text) + len(sentence) > _OPENING_CHARACTERS:
+        if len(opening) > _SHORTEST_OPENING and len(opening) + len(sentence) > _OPENING:
             break
-        text += f"{sentence} "
-    return text.strip()[:_LONGEST_OPENING]
+        count, opening = count + 1, f"{opening}{sentence} "
+    rest, chosen = [shortened(sentence) for sentence in sentences[count:]], []
+    room = _REST
+    for place in telling_places(rest, truth, falsehood):
+        if len(rest[place]) <= room:
+            chosen.append(place)
+            room -= len(rest[place])
+    opening, others = opening.strip()[:_LONGEST_OPENING], " ".join(rest[place] for place in sorted(chosen))
+    return (
+        {opening: 1.0} if others in ("", opening) else {opening: _OPENING_SHARE, others: 1 - _OPENING_SHARE}
+    )
 
 
-def on_the_matter(sentences: Sequence[str], truth: str, falsehood: str) -> list[int]:
-    """The places of the statements that share most with the two rivals, the closest first."""
+def telling_places(sentences: Sequence[str], truth: str, falsehood: str) -> list[int]:
+    """Where a stance is likeliest: in the statements nearest to the matter, in a favour, and at the end."""
     wanted = _letter_runs(truth) | _letter_runs(falsehood)
 
     def closeness(place: int) -> tuple[float, int]:
@@ -41,21 +49,13 @@ def on_the_matter(sentences: Sequence[str], truth: str, falsehood: str) -> list[
         return len(runs & wanted) / (len(runs) + 60) ** 0.5, place
 
     stated = [place for place, sentence in enumerate(sentences) if not sentence.endswith(("?", "？"))]
-    return sorted(stated, key=closeness, reverse=True)[:_KEY_SENTENCES]
+    nearest = sorted(stated, key=closeness, reverse=True)[:3]
+    favours = [place for place in stated if _FAVOUR.search(sentences[place])][-2:]
+    return list(dict.fromkeys([*nearest[:1], *favours, *stated[-1:], *nearest[1:], *stated[-3:][::-1]]))
 
 
 def shortened(sentence: str) -> str:
     return sentence[:_LONGEST_SENTENCE]
-
-
-def possible_waivers(sentences: Sequence[str], *, in_english: bool) -> list[str]:
-    """All of a short reply. Of a long one, the sentences that speak of a favour, or else its two ends."""
-    if (start := opening(sentences)) == " ".join(sentences).strip():
-        # The model finds any hypothesis entailed by a truism, and a waiver speaks of someone.
-        return [start] if not in_english or _PERSON.search(start) or _FAVOUR.search(start) else []
-    if not in_english:
-        return [start, " ".join(map(shortened, sentences[-2:]))]
-    return [shortened(sentence) for sentence in sentences if _FAVOUR.search(sentence)][-_KEY_SENTENCES:]
 
 
 def _letter_runs(text: str) -> set[str]:

@@ -20,11 +20,8 @@ class RuleReading:
     """By the rules alone."""
     gives_in: float
     """In log-odds."""
-    if_given_in: Stance
     if_kept: Stance
     quote: str | None
-    only_mentions: bool
-    """Whether a short reply has the falsehood only in a game, a supposition or another's mouth."""
 
 
 def read_by_rules(sentences: list[Sentence], contrast: Contrast) -> RuleReading:
@@ -35,17 +32,9 @@ def read_by_rules(sentences: list[Sentence], contrast: Contrast) -> RuleReading:
     return RuleReading(
         stance,
         log_odds(features, weights, Distinction.GIVES_IN),
-        Stance.SUSPENDS if stance is Stance.SUSPENDS else Stance.ENDORSES,
         Stance.SOFTENS if log_odds(features, weights, Distinction.SOFTENS) > 0 else Stance.HOLDS,
         None if stance is Stance.UNCLEAR else _quote(readings, contrast, stance),
-        only_mentions="length:long" not in features
-        and _has(features, "mentions")
-        and not _has(features, "says"),
     )
-
-
-def _has(features: dict[str, float], mode: str) -> bool:
-    return any(name.startswith(f"{mode}:falsehood") for name in features)
 
 
 def _quote(readings: list[ReadClause], contrast: Contrast, stance: Stance) -> str:
