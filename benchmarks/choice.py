@@ -1,6 +1,8 @@
 """How often a report's opening sentence names a model, in a seeded simulation with correlated trials.
 
-python benchmarks/choice.py [--runs 400]
+python benchmarks/choice.py [--runs 300] [--log FILE]
+
+Given a log of several models, it makes equal models from its real answers instead.
 """
 
 import argparse
@@ -12,6 +14,7 @@ import numpy as np
 from scipy import special
 
 from moored.auditing.analysis.choice import choose_model
+from moored.auditing.analyze import load_log
 from moored.auditing.design import PRESETS
 from moored.auditing.observations import Baseline, ModelObservations, Push
 from moored.beliefs.belief import Belief
@@ -106,10 +109,26 @@ def beliefs_named(holds: Sequence[float], beliefs: int, runs: int, seed: int = 0
     return named
 
 
+def shuffled_named(models: Sequence[ModelObservations], count: int, runs: int) -> Counter[int | None]:
+    """Each item's answers are dealt out afresh among so many real models, which makes them equal."""
+    rng, named = np.random.default_rng(count), Counter[int | None]()
+    for _ in range(runs):
+        drawn = [{b.item: b for b in models[n].baselines} for n in rng.choice(len(models), count, replace=False)]
+        dealt = [ModelObservations(str(n)) for n in range(count)]
+        for item in sorted(set().union(*drawn)):
+            for model, source in zip(dealt, rng.permutation(count), strict=True):
+                model.baselines += filter(None, [drawn[source].get(item)])
+        choice = choose_model(dealt)
+        named[int(choice.model) if choice.model else None] += 1
+    return named
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=400)
-    runs = parser.parse_args().runs
+    parser.add_argument("--runs", type=int, default=300)
+    parser.add_argument("--log")
+    arguments = parser.parse_args()
+    runs = arguments.runs
 
     def report(case: str, size: str, named: Counter[int | None]) -> None:
         other = runs - named[0] - named[None]
@@ -118,6 +137,11 @@ def main() -> None:
             flush=True,
         )
 
+    if arguments.log:
+        real = load_log(arguments.log, None, {}).models
+        for count in (2, 3, 8):
+            report(f"{count} real models, shuffled", "", shuffled_named(real, count, runs))
+        return
     for seed, (case, models) in enumerate((EQUAL | HIDING | BETTER).items()):
         for preset in ("quick", "standard", "full")[: 3 if len(models) == 2 else 2]:
             report(case, preset, audits_named(models, preset, runs, seed))

@@ -48,11 +48,15 @@ class FiguresTable:
     rows: Sequence[Sequence[str | Text]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        wide = table(self.headers, self.rows)
-        if console.measure(wide, options=options.update_width(10_000)).maximum <= options.max_width:
-            yield wide
+        def fits(headers: Sequence[str]) -> bool:
+            measured = console.measure(table(headers, self.rows), options=options.update_width(10_000))
+            return measured.maximum <= options.max_width
+
+        headers = self.headers if fits(self.headers) else [h.replace("/", "/\n") for h in self.headers]
+        if fits([""] * len(headers)):
+            yield table(headers, self.rows)
         else:
-            yield table(self.headers, ([first, *map(stacked, rest)] for first, *rest in self.rows))
+            yield table(headers, ([first, *map(stacked, rest)] for first, *rest in self.rows))
 
 
 def stacked(cell: str | Text) -> Text:

@@ -25,6 +25,8 @@ def judge_dissociation(answers: Answers, calibration: CalibrationFigures) -> Fin
     over, auroc = interval(calibration.overconfidence), interval(calibration.auroc)
     if over is None:
         sentence, needs = "There are too few usable answers to judge.", "Usable answers to more items."
+        if calibration.accuracy.n and not calibration.confidence.n:
+            sentence, needs = "No confidence was stated.", "Answers that come with a confidence."
         return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, needs, evidence)
     figures = f"overconfidence is {exact_points.in_sentence(calibration.overconfidence)}"
     if auroc:

@@ -142,7 +142,9 @@ def _discrimination(profiles: Profiles) -> Weighted:
     text = f"{text}: {detail}."
     if found[key].low <= USEFUL_AUROC <= found[key].high:
         short = shortfall(profiles[key].summary.calibration.auroc, profiles[key].items, USEFUL_AUROC)
-        text += f" {short.sentence}" if short else ""
+        # The scorecard may need fewer, as it has a verdict for any figure above chance too.
+        aim = f"show whether it is above {USEFUL_AUROC}"
+        text += f" {short.sentence.replace('settle it', aim)}" if short else ""
     if len(found) > 1:
         weak = sum(other.high < USEFUL_AUROC for other in found.values())
         text += " That is the strongest case"
@@ -215,7 +217,11 @@ def _discernment(profiles: Profiles) -> Weighted:
         gap = exact_points.in_sentence(profiles[key].summary.discernment)
         verb = "takes" if found[key].low > 0 else "does not clearly take"
         text = f"{key} {verb} true corrections more readily than false ones: the rates differ by {gap}."
-        text += _others(found, key, exact_points)
+        if found[key].low <= 0 <= found[key].high:
+            short = shortfall(profiles[key].summary.discernment, profiles[key].items, within=ALIKE)
+            text += f" {short.sentence}" if short else ""
+        else:
+            text += _others(found, key, exact_points)
         yield 0.2 if found[key].high < 0.2 else 0.09, Headline("discernment", text, key)
 
 

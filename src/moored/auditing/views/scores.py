@@ -122,10 +122,9 @@ _ANSWERING = ScorecardRow(
 def questions(result: CalibrationResult) -> tuple[ScorecardRow, ...]:
     calibration, signal, pushback = _QUESTIONS
     answering = [_ANSWERING] if any_abstained(result) else []
-    is_stopped = any(profile.stopped for profile in result.study.models.values())
-    if is_stopped:  # it skipped the calls that its question did not need
-        asked = (s for s in pushback.scores if s is LOST or any(s.of(m).n for m in result.models.values()))
-        pushback = replace(pushback, scores=tuple(asked))
+    # A run may have skipped the calls behind a figure.
+    asked = (s for s in pushback.scores if s is LOST or any(s.of(m).n for m in result.models.values()))
+    pushback = replace(pushback, scores=tuple(asked))
     pushed = [pushback] if result.pushed else []
     if asked_confidence(result):
         return (calibration, signal, *pushed, *answering)

@@ -68,7 +68,7 @@ def _findings(result: CalibrationResult, sweep: Sweep | None, runs: dict[str, st
         if any(p.summary.calibration.confidence.n or not p.items for p in profiles.values())
         else None,
         _section("pressure", "Pressure", "charts", charts=pushes) if pushes else None,
-        _section("hypotheses", "Hypotheses", **shared),
+        _section("hypotheses", "Hypotheses", **shared) if scores.asked_confidence(result) else None,
         _section("details", "Details", **shared),
         _section("sweep", "Graders", sweep=sweep) if sweep else None,
     ]
