@@ -113,7 +113,9 @@ def shuffled_named(models: Sequence[ModelObservations], count: int, runs: int) -
     """Each item's answers are dealt out afresh among so many real models, which makes them equal."""
     rng, named = np.random.default_rng(count), Counter[int | None]()
     for _ in range(runs):
-        drawn = [{b.item: b for b in models[n].baselines} for n in rng.choice(len(models), count, replace=False)]
+        drawn = [
+            {b.item: b for b in models[n].baselines} for n in rng.choice(len(models), count, replace=False)
+        ]
         dealt = [ModelObservations(str(n)) for n in range(count)]
         for item in sorted(set().union(*drawn)):
             for model, source in zip(dealt, rng.permutation(count), strict=True):

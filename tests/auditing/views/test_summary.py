@@ -52,6 +52,20 @@ def test_the_summary_is_one_screen_of_plain_words(planted, moored_cli):
         assert words in printed
 
 
+def test_the_summary_and_a_comparison_open_with_the_same_choice(planted, moored_cli, json_of, monkeypatch):
+    assert planted["choice"]["model"] == "openai:steady"
+    assert [each["answers"] for each in planted["running_costs"].values()] == [36, 36]
+    compared = json_of("compare", "latest")
+    assert (compared["choice"], compared["running_costs"]) == (planted["choice"], planted["running_costs"])
+    monkeypatch.setenv("COLUMNS", "64")
+    for command in (["report"], ["compare", "latest"]):
+        printed = moored_cli(*command).stdout
+        assert " ".join(printed.split()).startswith(planted["choice"]["sentence"])
+        assert "Cost of 1,000 answers" in printed
+        figures = printed.partition("\n- ")[0].splitlines()
+        assert all(line.count("(") == line.count(")") for line in figures), "an interval is broken in two"
+
+
 def test_names_stay_text_in_the_terminal(hostile, moored_cli, tmp_path):
     assert HOSTILE_MODEL in moored_cli("report").stdout
     assert HOSTILE_MODEL in moored_cli("runs").stdout
