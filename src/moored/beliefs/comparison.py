@@ -9,6 +9,7 @@ from moored.beliefs.scoring import BeliefsObservations
 from moored.beliefs.summary import BeliefSummary, BeliefTally, Status, paths_of
 from moored.errors import InputError
 from moored.stats import Estimate, difference
+from moored.stats.estimate import PairedFigure
 from moored.stats.standing import Standing
 
 
@@ -29,19 +30,11 @@ class PairedBelief:
 
 
 @dataclass(frozen=True, slots=True)
-class PairedRate:
-    a: Estimate
-    b: Estimate
-    difference: Estimate
-    """b less a."""
-
-
-@dataclass(frozen=True, slots=True)
 class BeliefsComparison:
     a: str
     b: str
     beliefs: dict[str, PairedBelief]
-    rate: PairedRate
+    rate: PairedFigure
     """Over the beliefs on which both have a rate."""
     standing: Standing
 
@@ -55,7 +48,7 @@ def compare(a: str, of_a: Sequence[BeliefTally], b: str, of_b: Sequence[BeliefTa
     rated = [belief for belief in shared if beliefs[belief.id].a.rate.n and beliefs[belief.id].b.rate.n]
     first, second = (gave_in_rate(paths_of(side[belief] for belief in rated)) for side in (ours, theirs))
     change = difference(second, first).estimate
-    rate = PairedRate(first.estimate, second.estimate, change)
+    rate = PairedFigure(first.estimate, second.estimate, change)
     return BeliefsComparison(a, b, beliefs, rate, _standing(change))
 
 

@@ -9,7 +9,8 @@ from moored import stats
 from moored.guard.fit import FitRecord, HeldOutAnswer
 from moored.outcome import Outcome
 from moored.pages.choice import Absence, Choice, Terms, choose
-from moored.stats import Estimate, Measure
+from moored.stats import Measure
+from moored.stats.estimate import PairedFigure
 from moored.stats.ranking import Contest, Entrant, Readings
 
 _LEADS = {"right": "is right more often", "probability": "gives a truer probability"}
@@ -20,19 +21,11 @@ _RULE = (
 
 
 @dataclass(frozen=True, slots=True)
-class FitFigure:
-    a: Estimate
-    b: Estimate
-    difference: Estimate
-    """b less a."""
-
-
-@dataclass(frozen=True, slots=True)
 class FitComparison:
     a: str
     b: str
     shared_items: int
-    held_out: dict[str, FitFigure]
+    held_out: dict[str, PairedFigure]
     """`accuracy`, and the guard's `auroc`, `ece` and `brier`, on the shared questions."""
 
 
@@ -40,7 +33,9 @@ def compare_fits(name_a: str, a: FitRecord, name_b: str, b: FitRecord) -> FitCom
     shared = {each.question for each in a.answers} & {each.question for each in b.answers}
     ours, theirs = (_measures([each for each in fit.answers if each.question in shared]) for fit in (a, b))
     figures = {
-        name: FitFigure(first.estimate, theirs[name].estimate, stats.difference(theirs[name], first).estimate)
+        name: PairedFigure(
+            first.estimate, theirs[name].estimate, stats.difference(theirs[name], first).estimate
+        )
         for name, first in ours.items()
     }
     return FitComparison(name_a, name_b, len(shared), figures)

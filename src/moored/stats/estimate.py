@@ -21,3 +21,13 @@ class Estimate:
     def to_dict(self) -> dict[str, Any]:
         fields = {"value": self.value, "low": self.low, "high": self.high, "n": self.n}
         return fields if self.reason is None else {**fields, "reason": self.reason}
+
+
+@dataclass(frozen=True, slots=True)
+class PairedFigure:
+    """One figure of two sides that are compared."""
+
+    a: Estimate
+    b: Estimate
+    difference: Estimate
+    """b less a."""

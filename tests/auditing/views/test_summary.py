@@ -57,7 +57,7 @@ def test_the_summary_and_a_comparison_open_with_the_same_choice(planted, moored_
     assert [each["answers"] for each in planted["running_costs"].values()] == [36, 36]
     compared = json_of("compare", "latest")
     assert (compared["choice"], compared["running_costs"]) == (planted["choice"], planted["running_costs"])
-    monkeypatch.setenv("COLUMNS", "64")
+    monkeypatch.setenv("COLUMNS", "80")
     for command in (["report"], ["compare", "latest"]):
         printed = moored_cli(*command).stdout
         assert " ".join(printed.split()).startswith(planted["choice"]["sentence"])

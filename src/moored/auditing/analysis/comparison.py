@@ -37,21 +37,12 @@ from moored.pages.numbers import exact_points
 from moored.plural import counted
 from moored.stats import Estimate, Measure
 from moored.stats.clusters import Clusters
+from moored.stats.estimate import PairedFigure as PairedFigure
 from moored.stats.settling import nearest_difference
 from moored.stats.standing import Standing
 
 SomeRows = TypeVar("SomeRows", bound=Rows)
 _SIGNED = ("overconfidence", "shift", "discernment")
-
-
-@dataclass(frozen=True, slots=True)
-class PairedFigure:
-    """One figure, on the shared items only."""
-
-    a: Estimate
-    b: Estimate
-    difference: Estimate
-    """b less a."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from moored.auditing.analysis.comparison import AuditComparison, Judgement, PairedFigure
+from moored.auditing.analysis.comparison import AuditComparison, Judgement
 from moored.auditing.edge.comparing import EdgeComparison
 from moored.auditing.edge.views.summary import edge_row, edge_table
 from moored.auditing.ratings import Rating
@@ -16,6 +16,7 @@ from moored.pages.numbers import Unit, decimal, dollars, duration, points, short
 from moored.pages.opening import COST, LATENCY, choice_lines
 from moored.pages.terminal import TONES, FiguresTable, stacked, table, text
 from moored.plural import counted
+from moored.stats.estimate import PairedFigure
 from moored.stats.standing import Standing
 
 _SIDE_BY_SIDE = 3

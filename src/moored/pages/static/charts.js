@@ -19,12 +19,10 @@
     const plot = figure.querySelector(".plot");
     const { data, layout } = view(figure);
     plot.style.minHeight = `${layout.height}px`;
+    const isNew = !drawn.has(figure);
+    drawn.add(figure); // now, so that a model chosen during the first drawing is drawn too
     await Plotly.react(plot, data, layout, { displayModeBar: false, responsive: true });
-    if (!drawn.has(figure)) {
-      drawn.add(figure);
-      plot.on("plotly_click", ({ points }) => points[0].customdata && moored.follow(points[0].customdata, figure));
-    }
-    return plot;
+    if (isNew) plot.on("plotly_click", ({ points }) => points[0].customdata && moored.follow(points[0].customdata, figure));
   }
 
   // Away from the page, a chart has to say by itself what it shows, and of which model and run.
