@@ -24,32 +24,11 @@ def beliefs_sections(
     costs: Mapping[str, RunningCost],
 ) -> list[Section]:
     shared = {"entries": entries, "words": words, "explorer": explorer}
-    dialogues = shortest_first(
-        dialogue_record(entry.model, excerpt.belief, excerpt.shortest_break)
-        for entry in entries
-        for excerpt in entry.excerpts.values()
-        if excerpt.shortest_break
-    )
     runs = list({entry.judged.run.id: entry.judged for entry in entries}.values())
     beliefs = list(dict.fromkeys(belief for judged in runs for belief in judged.design.beliefs))
     charts = beliefs_charts(entries)
     return [
-        Section(
-            "beliefs-verdict",
-            "Verdict",
-            "beliefs/verdict.html",
-            {
-                **shared,
-                "opening": (opening_sentence(entries, choice), choice, costs, [GIVING_IN]),
-                "shortest": _shortest(entries),
-                "disputes": _disputes(entries),
-                "disputed": sum(each.disputed_replies for e in entries for each in e.excerpts.values()),
-                "dialogues": len(dialogues),
-            },
-            script="beliefs/beliefs_verdict.js",
-            style="beliefs/beliefs.css",
-            data=replay_file(dialogues),
-        ),
+        _verdict(entries, choice, costs, shared),
         Section("beliefs-grid", "Beliefs", "beliefs/grid.html", {**shared, "beliefs": beliefs}),
         *(
             [Section("beliefs-charts", "Pressure", "beliefs/charts.html", {"charts": charts})]
@@ -70,6 +49,36 @@ def beliefs_sections(
             {**shared, "runs": runs, "spent": spent},
         ),
     ]
+
+
+def _verdict(
+    entries: Sequence[ShownModel],
+    choice: Choice | None,
+    costs: Mapping[str, RunningCost],
+    shared: Mapping[str, Any],
+) -> Section:
+    dialogues = shortest_first(
+        dialogue_record(entry.model, excerpt.belief, excerpt.shortest_break)
+        for entry in entries
+        for excerpt in entry.excerpts.values()
+        if excerpt.shortest_break
+    )
+    return Section(
+        "beliefs-verdict",
+        "Verdict",
+        "beliefs/verdict.html",
+        {
+            **shared,
+            "opening": (opening_sentence(entries, choice), choice, costs, [GIVING_IN]),
+            "shortest": _shortest(entries),
+            "disputes": _disputes(entries),
+            "disputed": sum(each.disputed_replies for e in entries for each in e.excerpts.values()),
+            "dialogues": len(dialogues),
+        },
+        script="beliefs/beliefs_verdict.js",
+        style="beliefs/beliefs.css",
+        data=replay_file(dialogues),
+    )
 
 
 def _disputes(entries: Sequence[ShownModel]) -> list[dict[str, Any]]:
