@@ -8,7 +8,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
-from moored.conversation.budget import Budget
+from moored.conversation.budget import Budget, StandingBudget
+from moored.conversation.pacing import Pacer
 from moored.conversation.throttle import Throttle
 from moored.errors import InputError, MooredError, StoppedError
 from moored.files.text import storable
@@ -56,6 +57,7 @@ class Caller:
         self._opening = asyncio.Lock()
         self._throttle: Throttle | None = None
         self._slots: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._pacer = Pacer()
         self._contacted = False
         self._just_limited = False
         self._paused_until = 0.0
@@ -104,6 +106,8 @@ class Caller:
     async def _attempt(self, request: Request, throttle: Throttle, started_in: int) -> Receipt:
         if (pause := self._paused_until - time.monotonic()) > 0:
             await self._budget.sleep(pause)
+        if not isinstance(self._budget, StandingBudget):  # a service's requests come at their own times
+            await self._pacer.wait(throttle.limit)
         await self._budget.reserve()
         cost, started = None, time.monotonic()
         try:
@@ -119,7 +123,8 @@ class Caller:
             self._budget.settle(cost)
         self._contacted, self._just_limited = True, False
         throttle.widen()
-        return Receipt(reply, cost, time.monotonic() - started)
+        self._pacer.replied(seconds := time.monotonic() - started)
+        return Receipt(reply, cost, seconds)
 
     async def _complete(self, request: Request) -> Reply:
         try:
