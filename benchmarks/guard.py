@@ -17,6 +17,7 @@ from moored.guard.choices import choose
 from moored.guard.fit import plan_fit
 from moored.guard.fitting import fit
 from moored.guard.lessons import FeedbackChoice
+from moored.guard.plan import make_plan
 from moored.guard.views.terminal import abstention_sentence, fit_summary
 from moored.pages.numbers import Unit
 from moored.pages.progress import terminal_progress
@@ -27,6 +28,23 @@ SPLITS = 20
 TUNED_ON = 208
 """The first so many questions chose the features and the stopping rule."""
 exact = Unit(1, "z.3f")
+
+
+def report(name, values):
+    print(f"{name}: {values[0]:.3f}; median {median(values):.3f}, from {min(values):.3f} to {max(values):.3f}")
+
+
+def report_three_calls(gathered, setup, splits):
+    """What `--effort cheap --signals agreement,logprobs,record` would have gathered."""
+    plan = make_plan("cheap", ["agreement", "logprobs", "record"])
+    examples = [replace(e, inputs={n: e.inputs[n] for n in plan.among(e.inputs)}) for e in gathered.examples]
+    fits = [
+        fit(replace(gathered, examples=examples), [], setup, plan, risk=0.1, seed=seed).held_out
+        for seed in range(SPLITS)
+    ]
+    report("At most three calls: mean calls", [each.mean_calls for each in fits])
+    wholes = [(split.every_signal or split.guard).auroc.value for split in splits]
+    report("AUROC lost", [whole - each.guard.auroc.value for whole, each in zip(wholes, fits, strict=True)])
 
 
 def main():
@@ -65,7 +83,8 @@ def main():
     calls = [split.mean_calls for split in splits]
     lost = [(split.every_signal or split.guard).auroc.value - split.guard.auroc.value for split in splits]
     for name, each in (("Mean calls", calls), ("AUROC lost by stopping early", lost)):
-        print(f"{name}: {each[0]:.3f}; median {median(each):.3f}, from {min(each):.3f} to {max(each):.3f}")
+        report(name, each)
+    report_three_calls(result.gathered, choices.sources.setup, splits)
     for risk in (0.2, 0.3, 0.4):
         print(abstention_sentence(refit(risk, 0).abstention))
 
