@@ -31,7 +31,9 @@ exact = Unit(1, "z.3f")
 
 
 def report(name, values):
-    print(f"{name}: {values[0]:.3f}; median {median(values):.3f}, from {min(values):.3f} to {max(values):.3f}")
+    print(
+        f"{name}: {values[0]:.3f}; median {median(values):.3f}, from {min(values):.3f} to {max(values):.3f}"
+    )
 
 
 def report_three_calls(gathered, setup, splits):
