@@ -1,6 +1,6 @@
 """Time and memory of whole audits, at the size of the paper's study and at ten times that.
 
-python benchmarks/scale.py
+python benchmarks/scale.py [TRIALS...]    5 and 50 by default
 """
 
 import json
@@ -25,7 +25,7 @@ def seconds_to_open(report: Path) -> float:
 
 def main() -> None:
     with provider() as url:
-        for trials in (5, 50):
+        for trials in sys.argv[1:] or (5, 50):
             with tempfile.TemporaryDirectory() as name:
                 audit = [
                     "audit",
