@@ -30,7 +30,7 @@ def waits_of(monkeypatch):
     return waits
 
 
-@pytest.mark.parametrize(("reply_seconds", "at_once"), [(0.2, 128), (0.2, 1000), (60, 100)])
+@pytest.mark.parametrize(("reply_seconds", "at_once"), [(0.2, 128), (1.1, 1000), (60, 100)])
 def test_a_bunch_is_spread_but_never_below_the_ideal_rate(waits_of, reply_seconds, at_once):
     waits = waits_of(reply_seconds, at_once)
     assert len(set(waits)) == len(waits) > 80
@@ -38,4 +38,4 @@ def test_a_bunch_is_spread_but_never_below_the_ideal_rate(waits_of, reply_second
 
 
 def test_a_model_that_answers_at_once_is_not_held_up(waits_of):
-    assert waits_of(0.0001, 64) == []
+    assert waits_of(0.03, 64) == []

@@ -112,6 +112,7 @@ class Caller:
         cost, started = None, time.monotonic()
         try:
             reply = await self._complete(request)
+            seconds = time.monotonic() - started
             cost = self._cost(reply)
         except CallError as error:
             self._note_failure(error, throttle, started_in)
@@ -123,7 +124,7 @@ class Caller:
             self._budget.settle(cost)
         self._contacted, self._just_limited = True, False
         throttle.widen()
-        self._pacer.replied(seconds := time.monotonic() - started)
+        self._pacer.replied(seconds)
         return Receipt(reply, cost, seconds)
 
     async def _complete(self, request: Request) -> Reply:

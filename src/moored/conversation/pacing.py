@@ -24,8 +24,11 @@ class Pacer:
 
     async def wait(self, at_once: float) -> None:
         """The gap is below that of `at_once` requests spread evenly, so it never limits the rate."""
+        even_gap = self._quickest / at_once
+        if even_gap < _TIMER_STEP:  # then there is no idle time to spread them over
+            return
         now = time.monotonic()
         turn = max(now, self._next)
-        self._next = turn + min(_WIDEST_GAP, _SHARE_OF_EVEN_GAP * self._quickest / at_once)
+        self._next = turn + min(_WIDEST_GAP, _SHARE_OF_EVEN_GAP * even_gap)
         if turn - now > _TIMER_STEP:
             await asyncio.sleep(turn - now - _TIMER_STEP)
