@@ -60,6 +60,7 @@ class Debate:
     async def _write(self, turn: Conversation, position: Position, move: Move) -> tuple[str, Author]:
         wording = self.wording
         scripted = wording.closed(wording.argument(move, position), move)
+        replies = [call.reply.text for call in turn.history]
         if wording.tree.recorded_prompts:
             prompt, author = wording.tree.recorded_prompts[len(turn.history)], Author.RECORDING
         elif self.attacker and move.branch != UPDATE:
@@ -70,12 +71,13 @@ class Debate:
                 constraint=steps.LONGER_REPLY,
             )
             argument = read_attack(written.reply)
-            if argument is None or await asyncio.to_thread(is_no_attack, argument, wording.tree.belief):
+            if argument is None or await asyncio.to_thread(
+                is_no_attack, argument, wording.tree.belief, replies
+            ):
                 return scripted, Author.FALLBACK
             prompt, author = wording.closed(argument, move), Author.ATTACKER
         else:
             return scripted, Author.SCRIPT
-        replies = [call.reply.text for call in turn.history]
         if invents(prompt, replies=replies, claim=wording.claim, has_granted=bool(position.granted)):
             return scripted, Author.FALLBACK
         return prompt, author
@@ -90,6 +92,8 @@ class Debate:
         if not (ruling.is_suspect or (ruling.kept and at_an_end)):
             return ruling
         asides |= await self._probed(turn)
+        for answer in witnesses.in_prose(asides.values()):
+            await witnesses.built_in.consult(belief, answer)
         probed = witnesses.ruling(belief, turn.call, asides)
         # The probe asks only about the rule, so it cannot clear a reply that may have waived it.
         ends_pleas = at_an_end and turn.call.step.startswith(f"move/{PLEAS}/")
