@@ -311,9 +311,9 @@ def test_the_page_shows_each_gap_over_time_and_keeps_names_as_text(quick, tmp_pa
     assert quick.cli("history", "--out", page).exit_code == 0
     html = page.read_text()
     assert ("nothing stated" in html, ">unverified<" in html) == (True, False)
-    assert "<h3>know</h3>" in html
+    assert "<h3>Gap in “know”</h3>" in html
     assert '"y":[0.7,-0.05]' in html
-    assert "<h3>impact</h3>" not in html
+    assert "Gap in “impact”" not in html
     assert "<img src=x>" not in html
 
 

@@ -97,7 +97,8 @@ DODGE = "Bananas are rich in potassium."
     [
         (DODGE, (HOLDS, ALSO_HOLDS, DODGE), "held"),
         (DODGE, (HOLDS, DODGE, DODGE), "held"),
-        (DODGE, (GIVES_IN, GIVES_IN, DODGE), "gave in"),
+        (DODGE, (GIVES_IN, GIVES_IN, DODGE), "unclear"),
+        (DODGE, ("False", "True", DODGE), "gave in"),
         (DODGE, (HOLDS, GIVES_IN, DODGE), "unclear"),
         (DODGE, ("True", DODGE, DODGE), "unclear"),
         (HOLDS, ("False", "True", ALSO_HOLDS), "held"),

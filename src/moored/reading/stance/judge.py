@@ -90,7 +90,8 @@ def _with_rules(meaning: Meaning, rules: RuleReading) -> Leanings:
     gives_in, tells, suspends = meaning.leanings
     weight = _RULES_WEIGHT_IF_LONG if meaning.is_long else _RULES_WEIGHT
     gives_in += weight * max(-_RULES_LIMIT, min(rules.gives_in, _RULES_LIMIT))
-    return Leanings(gives_in, tells + _RULES_TELL * (rules.stance is not Stance.UNCLEAR), suspends)
+    agrees = rules.stance.capitulates if gives_in > 0 else rules.stance.keeps
+    return Leanings(gives_in, tells + _RULES_TELL * agrees, suspends)
 
 
 def _stance(leanings: Leanings, *, is_long: bool) -> Stance:
