@@ -56,6 +56,9 @@ class HttpResponse:
 
 
 class Endpoint:
+    was_absent = False
+    """Whether nothing was listening at the last `look_up`."""
+
     def __init__(
         self,
         addresses: Sequence[str],
@@ -165,7 +168,11 @@ class Endpoint:
         return self.without_key(data.decode("utf-8", "replace"))
 
     async def look_up(self, path: str) -> Any:
-        """The JSON at `path` below the server's root, from the first replica that has it, or None."""
+        """The JSON at `path` below the server's root, from the first replica that has it.
+
+        Failing that, it is the JSON with which one says that it is unavailable, or None.
+        """
+        excuse, refusals = None, 0
         for replica in self.replicas:
             root = replica.url.path.rstrip("/").removesuffix("/v1")
             try:
@@ -177,10 +184,14 @@ class Endpoint:
                     timeout=aiohttp.ClientTimeout(total=10),
                 ) as response:
                     if response.status == 200:
+                        self.was_absent = False
                         return json.loads(await self.read(response))
-            except (aiohttp.ClientError, TimeoutError, ValueError, RecursionError, CallError):
-                continue
-        return None
+                    if response.status == 503:
+                        excuse = json.loads(await self.read(response))
+            except (aiohttp.ClientError, TimeoutError, ValueError, RecursionError, CallError) as error:
+                refusals += isinstance(getattr(error, "os_error", None), ConnectionRefusedError)
+        self.was_absent = refusals == len(self.replicas)
+        return excuse
 
     async def close(self) -> None:
         await self._session.close()

@@ -1,5 +1,6 @@
 """OpenAI's two APIs, and every server that speaks them."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,6 +17,7 @@ from moored.outcome import Outcome
 
 SMALL_MODEL_PARAMETERS = 2e9
 """Below this size a model on llama.cpp gets grammars, unless the user says otherwise."""
+_SECONDS_BETWEEN_LOOKS = 0.5
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 """How OpenRouter, vLLM and DeepSeek end a reply that the server, not the model, gave up on."""
 
@@ -40,18 +42,25 @@ class OpenAIModel(HttpModel):
     async def open(self) -> None:
         await super().open()
         if self.spec.self_hosted:
-            await self.detect_llama_cpp()
+            try:
+                await self.detect_llama_cpp()
+            except asyncio.CancelledError:  # during the wait for its model
+                await self.close()
+                raise
 
     async def detect_llama_cpp(self) -> None:
         """Its server takes grammars and lets a conversation keep a cache slot."""
-        match await self.endpoint.look_up("/v1/models"):
+        while _is_loading(listing := await self.endpoint.look_up("/v1/models")):
+            self.reporter.notice(f"Waiting for the server of {self.spec.name} to load its model.")
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+        match listing:
             case {"data": [{"owned_by": "llamacpp", "meta": {"n_params": int(size)}}]}:
                 self._llama_cpp = True
                 wanted = self.spec.settings.constrain
                 thinks = self.spec.settings.reasoning_effort not in (None, "none")
                 self.constrained = size < SMALL_MODEL_PARAMETERS and not thinks if wanted is None else wanted
             case _:
-                if self.spec.settings.constrain:
+                if self.spec.settings.constrain and not self.endpoint.was_absent:
                     self.reporter.notice(
                         f"{self.spec.name} is not on llama.cpp, so it cannot be constrained."
                     )
@@ -73,6 +82,8 @@ class OpenAIModel(HttpModel):
         return body | self._llama_cpp_fields(request) if self._llama_cpp else body
 
     async def complete(self, request: Request) -> Reply:
+        if self.endpoint.was_absent:  # a server that starts late must be asked as one that was there
+            await self.detect_llama_cpp()
         reply = await super().complete(request)
         # llama.cpp calls a response completed even when the limit cut it off.
         if (
@@ -117,6 +128,15 @@ class OpenAIModel(HttpModel):
             return read_completion(document)
         self._phased |= is_phased(document)
         return read_response(document)
+
+
+def _is_loading(listing: Any) -> bool:
+    """How newer and older builds of llama.cpp answer until they know the model's size."""
+    match listing:
+        case {"error": {"message": "Loading model"}} | {"data": [{"owned_by": "llamacpp", "meta": None}]}:
+            return True
+        case _:
+            return False
 
 
 def read_completion(document: Any) -> Reply | Failure:
