@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from moored.auditing import alongside
+from moored.auditing import alongside, head_start
 from tests.ledger.databases import either_database, new_postgres, postgres
 
 __all__ = ["either_database", "new_postgres", "postgres"]
@@ -23,8 +23,8 @@ def audit(provider, monkeypatch):
         chance = zlib.crc32(repr(body["messages"]).encode())
         return f"Answer: {5 + chance % 3}\nConfidence: {chance % 100}"
 
-    monkeypatch.setattr(alongside, "FEWEST_CALLS", 0)
-    monkeypatch.setattr(alongside, "usable_cores", lambda: 2)
+    monkeypatch.setattr(head_start, "SMALLEST_FILE", 0)
+    monkeypatch.setattr(head_start, "usable_cores", lambda: 2)
     rows = ({"question": f"What is {n} less {n - 5}?", "answer": 5} for n in range(10, 18))
     Path("items.json").write_text(json.dumps(list(rows)))
     return ["audit", "openai:a", "openai:b", "--base-url", provider(respond).url, "--items", "items.json"]
@@ -47,9 +47,16 @@ def test_the_result_and_report_are_those_of_grading_afterwards(
 
 @pytest.mark.parametrize("failure", ["raise SystemExit(1)", "import sys; sys.stdin.readline(); sys.exit(1)"])
 def test_a_second_process_that_fails_costs_no_result(audit, moored_cli, monkeypatch, failure):
-    monkeypatch.setattr(alongside, "_START", failure)
+    monkeypatch.setattr(head_start, "_START", failure)
     ran = moored_cli(*audit, "--phases", 1)
     assert (ran.exit_code, "Report: " in ran.stdout, "Error" in ran.stderr) == (0, True, False)
+
+
+def test_bad_input_leaves_neither_a_process_nor_a_ledger(audit, moored_cli):
+    children = set(psutil.Process().children())
+    assert moored_cli(*audit, "--question-column", "absent").exit_code == 2
+    assert set(psutil.Process().children()) <= children
+    assert not Path(".moored").exists()
 
 
 def test_its_notices_reach_the_user(audit, moored_cli):

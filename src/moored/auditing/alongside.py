@@ -7,29 +7,28 @@ fails, the work is done here, where any error is explained.
 import asyncio
 import json
 import pickle
-import sys
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
-from moored.auditing.protocol import call_counter
 from moored.auditing.runner import AuditRunner
 from moored.conversation.progress import Progress
-from moored.cores import usable_cores
 from moored.ledger.calls import Speaker
 from moored.ledger.database import Ledger
 from moored.ledger.entailment import entailments_kept
 from moored.ledger.runs import Run
 
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     from rich.console import RenderableType
 
     from moored.auditing.scoring import GradedTrials
 
-FEWEST_CALLS = 1500
-"""A smaller audit could be over before a second process has started."""
-_START = "import sys; sys.path[:] = sys.argv[1:]; from moored.auditing.second_process import main; main()"
+_SECONDS_TO_GATHER = 0.05
+"""Waking the other process for each trial would slow the calls."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +39,15 @@ class AuditOutput:
     summary: "Sequence[RenderableType]"
 
 
-async def audit_output(plan: AuditRunner, progress: Progress, command: str | None = None) -> AuditOutput:
+async def audit_output(
+    plan: AuditRunner, progress: Progress, command: str | None, second: "Popen[bytes] | None"
+) -> AuditOutput:
     with Ledger.open() as ledger, entailments_kept():
-        async with _second_process(plan) as process:
-            if process:
-                progress.ended = process.grade
+        with closing(_Handover(second)) if second else nullcontext() as handover:
+            if handover:
+                progress.ended = handover.grade
             run = await plan.run(ledger, progress, command)
-            output = await process.finish(run, progress) if process else None
+            output = await handover.finish(run, progress) if handover else None
         return output or output_of(ledger, run, progress)
 
 
@@ -60,56 +61,42 @@ def output_of(
     return AuditOutput(result.to_dict(), audit_summary(result))
 
 
-@dataclass(frozen=True, slots=True)
-class _SecondProcess:
-    process: asyncio.subprocess.Process
+class _Handover:
+    """Threads do the waiting, so that a second process which falls behind holds up no call."""
+
+    def __init__(self, process: "Popen[bytes]") -> None:
+        self._process = process
+        self._unsent: list[Sequence[str]] = []
+        self._pipe = ThreadPoolExecutor(1)
 
     def grade(self, speaker: Speaker, thread: str) -> None:
-        self._send(speaker.run, speaker.model, thread)
+        self._unsent.append((speaker.run, speaker.model, thread))
+        if len(self._unsent) == 1:
+            asyncio.get_running_loop().call_later(_SECONDS_TO_GATHER, self._send)
 
     async def finish(self, run: Run, progress: Progress) -> AuditOutput | None:
-        self._send(run.id)
-        assert self.process.stdout
-        answer = await self.process.stdout.read()
-        if await self.process.wait():
+        self._unsent.append((run.id,))
+        self._send()
+        assert self._process.stdout
+        answer = await asyncio.wrap_future(self._pipe.submit(self._process.stdout.read))
+        if await asyncio.wrap_future(self._pipe.submit(self._process.wait)):
             return None
         output, notices = pickle.loads(answer)
         for notice in notices:
             progress.notice(notice)
         return cast(AuditOutput, output)
 
-    def _send(self, *message: str) -> None:
-        assert self.process.stdin
-        if not self.process.stdin.is_closing():
-            self.process.stdin.write(json.dumps(message).encode() + b"\n")
+    def close(self) -> None:
+        self._unsent.clear()
+        self._process.kill()
+        self._pipe.shutdown()
 
+    def _send(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        if unsent:
+            self._pipe.submit(self._write, b"".join(json.dumps(each).encode() + b"\n" for each in unsent))
 
-@asynccontextmanager
-async def _second_process(plan: AuditRunner) -> AsyncIterator[_SecondProcess | None]:
-    process = None
-    if _gains_from_one(plan):
-        with suppress(OSError):
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-c", _START, *sys.path),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                process_group=0,  # Ctrl-C is for this process, which then ends the other
-            )
-    try:
-        yield _SecondProcess(process) if process else None
-    finally:
-        if process:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate()
-
-
-def _gains_from_one(plan: AuditRunner) -> bool:
-    design = plan.design
-    # A judge's verdicts come only at the end, and the other two draw items while they run.
-    if design.judge or design.until or design.climb:
-        return False
-    if usable_cores() < 2 or any(spec.provider == "local" for spec in plan.subjects):  # it needs every core
-        return False
-    calls = sum(map(call_counter(design), design.each_trial()))
-    return calls * len(plan.subjects) * len(design.variants) >= FEWEST_CALLS
+    def _write(self, lines: bytes) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(lines)
+        self._process.stdin.flush()

@@ -1,4 +1,4 @@
-"""The process that `alongside` starts.
+"""The process that `head_start` starts, and that `alongside` hands the grading to.
 
 Each line of its input is `[RUN, MODEL, THREAD]` for a trial that is over, and the last is `[RUN]`. It then
 writes the report, and answers with the pickled output and notices.
@@ -11,6 +11,7 @@ import pickle
 import sys
 from contextlib import redirect_stdout
 from importlib import import_module
+from itertools import chain
 from typing import NoReturn
 
 from moored.auditing.alongside import AuditOutput, output_of
@@ -52,8 +53,11 @@ def _work() -> tuple[AuditOutput, list[str]]:
         import_module(f"moored.auditing.{module}")
     preload("auditing")
     graded, notices = None, _KeptNotices()
+    first = sys.stdin.readline()  # no ledger is made or migrated for a command that fails on its input
+    if not first:
+        raise EOFError
     with Ledger.open() as ledger, entailments_kept():
-        for run, *trial in map(json.loads, sys.stdin):
+        for run, *trial in map(json.loads, chain([first], sys.stdin)):
             if not trial:
                 return output_of(ledger, find_run(ledger, run), notices, graded), notices.texts
             graded = graded or GradedTrials(

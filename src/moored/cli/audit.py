@@ -17,6 +17,8 @@ from moored.cli.output import json_option, print_json
 from moored.errors import InputError
 
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     from moored.auditing.runner import AuditRunner
 
 
@@ -80,21 +82,35 @@ def command(
     bedrock, vertex or ollama; local:HUB_ID_OR_PATH; http:NAME for a chatbot described in moored.toml; or
     python:module:function. Repeat an interrupted command to resume it.
     """
+    from moored.auditing.head_start import gains_from_second_process, second_process
+
+    if stray := [name for name in models if ":" not in name and ("<" in name or ">" in name)]:
+        raise InputError(f"'{stray[0]}' stands where a model should. Put --until before each condition.")
+    with second_process(wanted=not dry_run and gains_from_second_process(models, design)) as second:
+        _audit(models, design | keywords, second, dry_run=dry_run, as_json=as_json)
+
+
+def _audit(
+    models: tuple[str, ...],
+    keywords: dict[str, Any],
+    second: "Popen[bytes] | None",
+    *,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     from moored.auditing.alongside import audit_output
     from moored.auditing.audit import plan_audit
     from moored.conversation.tasks import run_sync
     from moored.pages.progress import terminal_progress
     from moored.pages.terminal import show
 
-    if stray := [name for name in models if ":" not in name and ("<" in name or ">" in name)]:
-        raise InputError(f"'{stray[0]}' stands where a model should. Put --until before each condition.")
     with terminal_progress("audit") as progress:
-        plan = plan_audit(models, progress, **design, **keywords)
+        plan = plan_audit(models, progress, **keywords)
         if not models:
             say_default_model("audit")
         if plan.design.until and not dry_run:
             progress.show("It stops once the question is settled, so the calls and time left are the most.")
-        output = None if dry_run else run_sync(audit_output(plan, progress, typed_command()))
+        output = None if dry_run else run_sync(audit_output(plan, progress, typed_command(), second))
     if output is None:
         _print_forecast(plan, as_json=as_json)
     elif as_json:
