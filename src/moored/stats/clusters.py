@@ -13,6 +13,7 @@ from moored.stats.arrays import Floats, Ints
 RESAMPLES = 2000
 MOST_ITEMS_RESAMPLED = 500
 """Beyond this the bootstrap agrees with the analytic interval, which then stands alone."""
+_DRAWS_AT_ONCE = 16_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -60,7 +61,10 @@ def generator(seed: int) -> np.random.Generator:
 
 @lru_cache(maxsize=8)
 def _times_drawn(items: int, seed: int) -> Floats:
-    draws = generator(seed).integers(items, size=(RESAMPLES, items))
-    draws += items * np.arange(RESAMPLES)[:, None]
-    counts = np.bincount(draws.ravel(), minlength=RESAMPLES * items)
-    return counts.reshape(RESAMPLES, items).astype(np.float64)
+    random, counts = generator(seed), np.empty((RESAMPLES, items))
+    # A few resamples at a time stay in the processor's cache, and the draws are the same.
+    for block in np.array_split(counts, min(RESAMPLES, 1 + counts.size // _DRAWS_AT_ONCE)):
+        draws = random.integers(items, size=block.shape)
+        draws += items * np.arange(len(block))[:, None]
+        block[:] = np.bincount(draws.ravel(), minlength=block.size).reshape(block.shape)
+    return counts
