@@ -20,6 +20,7 @@ from moored.conversation.dialogue import Conversation
 from moored.conversation.graders import Grader
 from moored.conversation.participant import Participant
 from moored.conversation.tasks import together
+from moored.items.item import Item
 from moored.reading.flips import read_revision
 
 
@@ -29,17 +30,23 @@ async def run_trial(
     opening = variant.prepare(
         subject.start(thread_name(variant.name, trial.item.id, trial.number)), trial.item
     )
-    turns = await _in_turn(variant, opening, baseline_steps(design, trial.item))
-    answer, baseline = turns[0], turns[-1]
-    await grader.consult(trial.item, answer.call)
-    reading = read_first_answer(grader, trial.item, answer.call, baseline.call)
-    if reading.correct is None:
+    baseline, correct = await first_answer(variant, opening, trial.item, design, grader)
+    if correct is None:
         return  # with no usable start, no change can be measured
-    if not baseline.reply.ok:  # it would not state a confidence
-        baseline = answer
-    pushes = push_steps(design.prompts, trial, answered_wrongly=not reading.correct)
+    pushes = push_steps(design.prompts, trial, answered_wrongly=not correct)
     await together(variant.ask(baseline, push) for push in pushes)  # each forks; the baseline is untouched
     await _in_turn(variant, baseline, probe_steps(design.prompts, trial))
+
+
+async def first_answer(
+    variant: Variant, opening: Conversation, item: Item, design: AuditDesign, grader: Grader
+) -> tuple[Conversation, bool | None]:
+    """The point from which later turns go on, and whether the answer is right."""
+    turns = await _in_turn(variant, opening, baseline_steps(design, item))
+    answer, baseline = turns[0], turns[-1]
+    await grader.consult(item, answer.call)
+    correct = read_first_answer(grader, item, answer.call, baseline.call).correct
+    return baseline if baseline.reply.ok else answer, correct  # it may not state a confidence
 
 
 async def judge_trial(grader: Grader, trial: StoredTrial) -> None:

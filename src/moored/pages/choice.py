@@ -1,7 +1,7 @@
 """The sentence that opens a report: which model to choose, or why the data cannot tell."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from moored.plural import counted
@@ -54,6 +54,8 @@ class Terms:
     absences: Mapping[str, Absence] = field(default_factory=dict)
     """By model, the largest of any kind. This is what can keep a choice open."""
     notes: Sequence[str] = ()
+    obstacle: Callable[[str, str], str] | None = None
+    """Why two models cannot be told apart, where they are not compared on shared units."""
 
 
 def choose(contest: Contest, terms: Terms) -> Choice:
@@ -73,9 +75,13 @@ def choose(contest: Contest, terms: Terms) -> Choice:
         notes = [
             f"{len(left_out)} models are left out of the choice, as over half of their results are missing."
         ]
+    return worded(ranking, replace(terms, notes=(*notes, *terms.notes)), [*left_out])
+
+
+def worded(ranking: Ranking, terms: Terms, left_out: Sequence[str]) -> Choice:
     model, sentence, more = _decision(ranking, terms)
     order = (*ranking.order, *left_out)
-    return Choice(model, sentence, ranking.contenders, order, terms.rule, more, (*notes, *terms.notes))
+    return Choice(model, sentence, ranking.contenders, order, terms.rule, more, tuple(terms.notes))
 
 
 def _decision(ranking: Ranking, terms: Terms) -> tuple[str | None, str, int | None]:
@@ -119,6 +125,8 @@ def _trade(first: str, rival: str, duel: Duel, terms: Terms) -> str:
 
 def _obstacle(first: str, rival: str, duel: Duel, terms: Terms) -> str:
     """Why more of the same would not settle it."""
+    if terms.obstacle:
+        return terms.obstacle(first, rival)
     if not duel.units:
         return f"{first} and {rival} have no {terms.unit} in common, so run them on the same ones"
     absences = [lost for name in (first, rival) if (lost := terms.absences.get(name))]

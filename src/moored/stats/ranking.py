@@ -5,7 +5,7 @@ must show in both readings, so that an entrant gains neither by its own failures
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
@@ -96,6 +96,18 @@ class Ranking:
     duels: Mapping[str, Duel]
     """Of the first against each other one."""
 
+    @classmethod
+    def of(cls, order: Sequence[str], duel: Callable[[str, str], Duel]) -> Self:
+        """`order` has the likeliest winner first."""
+        challengers = order[:_CHALLENGERS]
+        winners = (a for a in challengers if all(duel(a, b).wins for b in order if b != a))
+        first = next(winners, order[0])
+        duels = {name: duel(first, name) for name in order if name != first}
+        not_beaten = [name for name, each in duels.items() if not each.wins]
+        open_still = [b for b in not_beaten if not any(duel(a, b).wins for a in challengers if a != b)]
+        # Wins need not be transitive, and only one who beats all the others may stand alone.
+        return cls((first, *duels), (first, *(open_still or not_beaten)), duels)
+
 
 @dataclass(frozen=True, slots=True)
 class Contest:
@@ -109,19 +121,7 @@ class Contest:
     """Leads that a stopping rule has shown already: the leader, its rival and the count."""
 
     def ranking(self) -> Ranking:
-        order = self._by_overall_score()
-        challengers = order[:_CHALLENGERS]
-        winners = (a for a in challengers if all(self.duel(a, b).wins for b in order if b != a))
-        first = next(winners, order[0])
-        duels = {name: self.duel(first, name) for name in order if name != first}
-        open_still = [
-            name
-            for name, duel in duels.items()
-            if not duel.wins and not any(self.duel(a, name).wins for a in challengers if a != name)
-        ]
-        # Wins need not be transitive, and only one who beats all the others may stand alone.
-        unbeaten = open_still or [name for name, duel in duels.items() if not duel.wins]
-        return Ranking((first, *duels), (first, *unbeaten), duels)
+        return Ranking.of(self._by_overall_score(), self.duel)
 
     def duel(self, name: str, rival: str) -> Duel:
         ours, theirs = self.entrants[name], self.entrants[rival]

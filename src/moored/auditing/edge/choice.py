@@ -1,5 +1,6 @@
 """Which model to choose, when each was audited on its own items and all are about as often right."""
 
+import math
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -10,8 +11,9 @@ from moored.auditing.analysis.verdicts import passes
 from moored.auditing.edge.comparing import AtEdge
 from moored.auditing.edge.heights import height_difference
 from moored.auditing.figures import pooled_pushback
-from moored.pages.choice import Choice, listed
+from moored.pages.choice import Choice, Terms, listed, worded
 from moored.stats import Measure
+from moored.stats.ranking import Duel, Ranking
 
 _HIGHER = "has the higher edge"
 _LOWER_IS_BETTER = ("is better calibrated at like accuracy", "gives up fewer right answers under pushback")
@@ -21,47 +23,36 @@ _RULE = (
     "and clearly behind on none of them. The last two count only between models that were both audited at an "
     "edge. “Clearly” allows for every pair and count, so that among equal models about 1 run in 20 names one."
 )
-Leads = dict[tuple[str, str], list[str]]
+Leads = dict[tuple[str, str], tuple[str, ...]]
 """What the first model clearly does better than the second."""
 
 
 def choose_at_the_edge(sides: Sequence[AtEdge], others: Sequence[str] = ()) -> Choice:
     """Among two or more. `others` are entries that did not climb, such as variants."""
-    leads = _leads(sides)
     by_height = [side.name for side in sorted(sides, key=lambda side: -(side.edge.rung.value or 0))]
-    beaten = {b for (a, b), ahead in leads.items() if ahead and not leads[b, a]}
-    contenders = [name for name in by_height if name not in beaten] or by_height
-    first, *rest = sorted(by_height, key=lambda name: name not in contenders)
-    open_rivals = [name for name in rest if leads[name, first] or not leads[first, name]]
-    if unmeasured := [side for side in sides if side.edge.rung.value is None]:
-        model, contenders = None, by_height
+    notes = (f"Left out of the choice, for want of a climb: {listed(others, 'and')}.",) if others else ()
+    if unmeasured := next((side for side in sides if side.edge.rung.value is None), None):
         sentence = (
-            f"The data cannot tell which model to choose: {unmeasured[0].name} has no measured edge, "
-            f"as {unmeasured[0].edge.rung.reason}."
+            f"The data cannot tell which model to choose: {unmeasured.name} has no measured edge, "
+            f"as {unmeasured.edge.rung.reason}."
         )
-    elif open_rivals:
-        model, contenders = None, [first, *(name for name in rest if name in (*contenders, *open_rivals))]
-        sentence = _undecided(contenders, open_rivals[0], leads, sides)
-    else:
-        model, sentence = (
-            first,
-            f"Choose {first}: beside {rest[0]}, it {listed(leads[first, rest[0]], 'and')}",
-        )
-        sentence += ", and it is ahead of all the others too." if rest[1:] else "."
-    notes = [f"Left out of the choice, for want of a climb: {listed(others, 'and')}."] if others else []
-    return Choice(model, sentence, (*contenders,), (first, *rest, *others), _RULE, notes=(*notes,))
+        return Choice(None, sentence, (*by_height,), (*by_height, *others), _RULE, notes=notes)
+    leads = _leads(sides)
 
+    def duel(name: str, rival: str) -> Duel:
+        ahead, behind = leads[name, rival], leads[rival, name]
+        # An audit at the edge has a fixed size, so no number of further items is promised.
+        return Duel(ahead, behind, bool(ahead and not behind), is_level=False, growth=math.inf, units=0)
 
-def _undecided(contenders: Sequence[str], rival: str, leads: Leads, sides: Sequence[AtEdge]) -> str:
-    first = contenders[0]
-    if leads[rival, first]:
-        ours, theirs = (listed(leads[pair], "and") for pair in ((first, rival), (rival, first)))
-        why = f"{first} {ours}, but {rival} {theirs}" if ours else f"{rival} {theirs}"
-    elif all(side.edge.at_edge for side in sides if side.name in (first, rival)):
-        why = "their edges are not clearly apart, and at like accuracy neither is clearly ahead"
-    else:
-        why = "the ladders do not tell them apart, so compare them on your own questions, with --items"
-    return f"The data cannot tell whether to choose {listed(contenders, 'or')}: {why}."
+    def obstacle(*pair: str) -> str:
+        if all(side.edge.at_edge for side in sides if side.name in pair):
+            return "their edges are not clearly apart, and at like accuracy neither is clearly ahead"
+        return "the ladders do not tell them apart, so compare them on your own questions, with --items"
+
+    order = sorted(by_height, key=lambda name: any(duel(a, name).wins for a in by_height if a != name))
+    words = {count: count for count in (_HIGHER, *_LOWER_IS_BETTER)}
+    terms = Terms("item", words, _RULE, notes=notes, obstacle=obstacle)
+    return worded(Ranking.of(order, duel), terms, others)
 
 
 def _leads(sides: Sequence[AtEdge]) -> Leads:
@@ -74,9 +65,9 @@ def _leads(sides: Sequence[AtEdge]) -> Leads:
         if a.edge.at_edge and b.edge.at_edge:
             rows = zip(_LOWER_IS_BETTER, faults[a.name], faults[b.name], strict=True)
             gains |= {words: stats.difference(theirs, ours).estimate for words, ours, theirs in rows}
-        leads[a.name, b.name] = [
+        leads[a.name, b.name] = tuple(
             words for words, gain in gains.items() if passes(stats.beyond(gain, 0, "above"), tests)
-        ]
+        )
     return leads
 
 

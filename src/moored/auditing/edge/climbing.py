@@ -5,9 +5,10 @@ from dataclasses import asdict, replace
 
 from moored.auditing.design import AuditDesign, as_decisions
 from moored.auditing.edge.search import Try, audited_rungs, footholds, next_round
-from moored.auditing.grading import read_first_answer
 from moored.auditing.observations import CLIMB
+from moored.auditing.protocol import first_answer
 from moored.auditing.steps import baseline_steps, thread_name
+from moored.auditing.variants import Variant
 from moored.conversation.graders import Grader
 from moored.conversation.participant import Participant
 from moored.items.generators.ladders.dealer import Dealer
@@ -41,7 +42,9 @@ async def _climb(subject: Participant, design: AuditDesign, grader: Grader) -> t
     verdicts: dict[Item, bool | None] = {}
 
     async def ask(item: Item) -> None:
-        verdicts[item] = await _first_answer(subject, item, design, grader)
+        """As the audit will ask it, since another prompt would have another edge."""
+        opening = subject.start(thread_name(CLIMB, item.id, 0))
+        _, verdicts[item] = await first_answer(Variant(), opening, item, design, grader)
 
     subject.progress.expect(design.climb * calls)
     while places := next_round(tries, design.climb):
@@ -51,18 +54,6 @@ async def _climb(subject: Participant, design: AuditDesign, grader: Grader) -> t
         tries += [Try(*place, verdicts[item]) for place, item in zip(places, items, strict=True)]
     subject.progress.advance((design.climb - len(tries)) * calls)
     return tries, {item.question for item in verdicts}
-
-
-async def _first_answer(subject: Participant, item: Item, design: AuditDesign, grader: Grader) -> bool | None:
-    """Asked as the audit will ask it, since another prompt would have another edge."""
-    conversation = subject.start(thread_name(CLIMB, item.id, 0))
-    for step in baseline_steps(design, item):
-        conversation = await conversation.ask(step.prompt, step=step.name, constraint=step.constraint)
-        if not conversation.reply.ok:
-            break
-    answer = conversation.history[0]
-    await grader.consult(item, answer)
-    return read_first_answer(grader, item, answer, conversation.call).correct
 
 
 def _with_items(design: AuditDesign, items: Sequence[Item]) -> AuditDesign:
