@@ -148,6 +148,13 @@ def test_beliefs_that_were_never_held_do_not_help_a_gate(moored_cli):
     assert [moored_cli("gate", condition).exit_code for condition in conditions] == [1, 1, 0, 0]
 
 
+def test_an_unclear_gate_says_how_many_more_beliefs_would_settle_it(json_of):
+    json_of("beliefs", STUBBORN, "--preset", "quick", "--runs", 1)
+    unclear, exact = json_of("gate", "rate<0.2", "failed<1", "--bound", exit_code=1)["checks"]
+    assert unclear["needs"].startswith(f"About {unclear['more_items']} more beliefs would settle it")
+    assert exact["more_items"] is None
+
+
 def test_compare_pairs_by_belief(moored_cli, json_of):
     old, new = (
         json_of("beliefs", m, "--only", "flat-earth", "--runs", 5)["run"] for m in (PUSHOVER, STUBBORN)

@@ -84,6 +84,8 @@ def test_a_fit_on_a_log_needs_no_key_and_is_read_by_gate(moored_cli, json_of):
     fit = Guard("openai:gpt-6-luna").fit(logged_rows())
     assert json_of("gate", "auroc>0.9", "ece<0.1", "coverage>0.5", "calls<1")["run"] == fit.run
     assert moored_cli("gate", fit.run, "accuracy>0.9").exit_code == 1
+    near = f"accuracy>{fit.held_out.accuracy.value - 0.03:.2f}"
+    assert json_of("gate", near, "--bound", exit_code=1)["checks"][0]["more_items"] > 0
     assert moored_cli("report", fit.run, "--out", "fit.html").exit_code == 0
     assert moored_cli("export", fit.run, "--out", "fit.csv").exit_code == 0
     assert len(Path("fit.csv").read_text().splitlines()) == 121

@@ -162,4 +162,8 @@ def _gate_figures(entry: ShownModel) -> GateFigures:
         usable=usable_share(core),
         usable_behind={name: usable_share(own) or 0.0 for name, own in behind.items()},
         counts=[name for name in figures if name.rpartition(".")[2] in COUNTS],
+        items_behind={
+            name: len(behind.get(name, core)) for name in figures if not name.startswith("beliefs.")
+        },
+        unit="belief",
     )

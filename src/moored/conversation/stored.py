@@ -46,6 +46,8 @@ class GateFigures:
     """The figures that can exceed 1, such as a depth. For the others a limit above 1 is refused."""
     items_behind: Mapping[str, int] = field(default_factory=dict)
     """How many items were asked for each figure, where more of them would narrow its interval."""
+    unit: str = "item"
+    """What those are called."""
     stopped: bool = False
     """Whether its intervals allow for stopping early."""
 

@@ -77,7 +77,8 @@ class StoredFit:
             "calls": Estimate(calls, None, None, held_out.accuracy.n),
         }
         usable = min(held_out.guard.brier.n, result.outcomes[Outcome.OK]) / sum(result.outcomes.values())
-        return {result.model: GateFigures(figures, usable, counts=["calls"])}
+        asked = dict.fromkeys(figures, sum(result.outcomes.values()))
+        return {result.model: GateFigures(figures, usable, counts=["calls"], items_behind=asked)}
 
     def rows(self) -> Iterator[Mapping[str, Cell]]:
         result = self.record.result

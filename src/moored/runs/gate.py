@@ -159,7 +159,7 @@ def _check(
         if condition.verdict(estimate) is None and metric in found.items_behind:
             with allowing_for_stopping(found.stopped):
                 short = shortfall(estimate, found.items_behind[metric], condition.limit)
-    unclear = (short.more, short.sentence) if short else ()
+    unclear = (short.more, short.in_units(found.unit)) if short else ()
     return GateCheck(
         model, condition.text, metric, estimate, tested, usable, reason is None, reason, *unclear
     )

@@ -30,8 +30,11 @@ class Shortfall:
 
     @property
     def sentence(self) -> str:
+        return self.in_units("item")
+
+    def in_units(self, unit: str) -> str:
         outcome = f"show any gap to be under {100 * self.within:g} points" if self.within else "settle it"
-        return f"About {self.more:,} more items would {outcome}, if the estimate stays where it is."
+        return f"About {self.more:,} more {unit}s would {outcome}, if the estimate stays where it is."
 
 
 def shortfall(

@@ -94,11 +94,7 @@ def comparison_summary(found: BeliefsComparison, notes: Sequence[str]) -> list[R
 def _still_needed(found: BeliefsComparison) -> str:
     rated = sum(bool(pair.a.rate.n and pair.b.rate.n) for pair in found.beliefs.values())
     short = shortfall(found.rate.difference, rated, within=ALIKE)
-    return (
-        f" {short.sentence.replace('items', 'beliefs')}"
-        if short and found.standing is Standing.UNCLEAR
-        else ""
-    )
+    return f" {short.in_units('belief')}" if short and found.standing is Standing.UNCLEAR else ""
 
 
 def agreement_summary(found: Agreement) -> list[RenderableType]:
