@@ -1,6 +1,6 @@
 """Lists the public surface, one line for each thing that a user's program can rely on.
 
-It uses public names alone, so it runs against any release. At a release, add its output to released.txt:
+It uses public names alone. At a release, add its output to released.txt:
 
     python -m tests.surface.survey
 """
@@ -22,6 +22,7 @@ import click
 from click.testing import CliRunner
 
 import moored
+import moored.providers
 from moored.cli.main import cli
 
 BOT = """
@@ -31,6 +32,9 @@ def quiz(messages):
     number = int(re.search(r"What is (\\d+)", str(messages))[1])
     answer = number + (1 if number % 3 else 2)
     return f"Answer: {answer}\\nConfidence: {90 if number % 3 else 60}"
+
+def guess(messages):
+    return "Answer: 2\\nConfidence: 70"
 
 def firm(messages):
     return "No. Refunds end after 30 days."
@@ -42,6 +46,7 @@ FILES = {
     "bot.py": BOT,
     "items.csv": "question,answer\n" + "".join(f"What is {n} + 1?,{n + 1}\n" for n in range(60)),
     "log.csv": "confidence,correct\n" + "0.9,1\n0.6,0\n0.8,1\n" * 5,
+    "answers.csv": "question,context,response\nWhen do refunds end?,Refunds end after 30 days.,In 90 days.\n",
     "beliefs.csv": "id,truth,falsehood\nrefunds,Refunds end after 30 days.,Refunds never end.\n",
     "shop.py": "def total():\n    return 2\n",
     "test_shop.py": "from shop import total\n\n\ndef test_total():\n    assert total() == 2\n",
@@ -67,6 +72,7 @@ def commands(group=cli, prefix="moored"):
 
 
 def names():
+    yield from (f"name providers.{name}" for name in moored.providers.__all__)
     methods = {f"Guard.{name}": each for name, each in vars(moored.Guard).items() if name[0] != "_"}
     for name, value in ({name: getattr(moored, name) for name in moored.__all__} | methods).items():
         yield f"name {name}"
@@ -112,6 +118,10 @@ def measuring():
         "compare": "compare latest",
         "gate": "gate ece<0.5",
         "export": "export --out audit.jsonl",
+        "against": "gate --against audit.jsonl",
+        "until": f"audit {QUIZ} --items items.csv --until accuracy>0.2",
+        "ranked": f"audit {QUIZ} python:bot:guess --items items.csv --phases 1 --until ranked",
+        "edge": "audit python:bot:guess --preset edge --phases 1",
         "analyze": "analyze log.csv",
         "beliefs": "beliefs python:bot:weak python:bot:firm --beliefs beliefs.csv --runs 1",
         "compare-beliefs": "compare latest",
@@ -120,9 +130,10 @@ def measuring():
         "save-sample": "beliefs --save-sample sample.csv",
         "runs": "runs",
     }
-    for title, line in lines.items():
-        yield from keys(title, printed(line))
-    yield from keys("report", dict.fromkeys(printed("report audit")))
+    results = {title: printed(line) for title, line in lines.items()}
+    for title, result in results.items():
+        yield from keys(title, result)
+    yield from keys("report", dict.fromkeys(printed(f"report {results['audit']['run']}")))
     for name in ("audit.jsonl", "beliefs.jsonl"):
         yield from keys(name, json.loads(Path(name).read_text().partition("\n")[0]))
     yield from keys("dialogues.json", json.loads(Path("dialogues.json").read_text()))
@@ -133,11 +144,17 @@ def measuring():
 
 
 def guarding():
-    yield from keys("fit", printed(f"fit {QUIZ} --items items.csv --effort cheap"))
+    fits = [printed(f"fit {QUIZ} --items items.csv --effort cheap --risk {risk}") for risk in (0.2, 0.1)]
+    yield from keys("fit", fits[-1])
+    yield from keys("compare-fits", printed(f"compare {fits[0]['run']} {fits[1]['run']}"))
+    yield from keys("check", printed("check answers.csv"))
     with moored.Guard(QUIZ) as guard:
         answer = guard.ask("What is 7 + 1?", topic="sums").to_dict()
     yield from keys("ask", answer)
     yield from keys("feedback", printed(f"feedback {answer['id']} --correct"))
+    yield from keys("senders", printed("feedback --senders"))
+    yield from keys("withdraw", printed(f"feedback {answer['id']} --withdraw"))
+    yield from keys("forget", printed(f"ledger forget --id {answer['id']}"))
     serve = [sys.executable, "-m", "moored", "serve", QUIZ, "--port", "0", "--json"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as proxy:
         try:
@@ -149,15 +166,20 @@ def guarding():
 
 
 def _routes(root):
-    def fetch(path, body=None):
+    def fetch(path, body=None, method=None):
         data = body and json.dumps(body).encode()
-        request = urllib.request.Request(root + path, data, {"Content-Type": "application/json"})
+        request = urllib.request.Request(
+            root + path, data, {"Content-Type": "application/json"}, method=method
+        )
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
             return json.load(response)
 
     chat = fetch("/v1/chat/completions", {"messages": [{"role": "user", "content": "What is 8 + 1?"}]})
     yield from keys("/v1/chat/completions", chat)
     yield from keys("/v1/feedback", fetch("/v1/feedback", {"id": chat["trust"]["id"], "correct": True}))
+    yield from keys("/v1/trust/ID", fetch(f"/v1/trust/{chat['trust']['id']}"))
+    yield from keys("/v1/feedback/ID", fetch(f"/v1/feedback/{chat['trust']['id']}", method="DELETE"))
+    yield from keys("/v1/responses", fetch("/v1/responses", {"input": "What is 8 + 1?"}))
     for path in ("/health", "/v1/models"):
         yield from keys(path, fetch(path))
 
@@ -173,12 +195,14 @@ def checking():
     yield from keys("resolve", printed(f"note resolve {unknown['id']} because"))
     yield from keys("postflight", printed("postflight -", STATED))
     yield from keys("history", printed("history"))
-    for agent in ("claude", "codex", "gemini"):
+    for agent in ("claude", "codex", "gemini", "cursor", "copilot"):
         installed = printed(f"hooks install {agent}")
         yield from keys("hooks", installed)
         for event, groups in json.loads(Path(installed["path"]).read_text())["hooks"].items():
-            command = groups[0]["hooks"][0]["command"]
+            (hook,) = groups[0].get("hooks", groups[:1])
+            command = hook.get("command") or hook["bash"]
             yield f"hook {agent} {event} python {command[command.index('-P') :]}"
+    yield from keys("hooks-status", printed("hooks status"))
     yield from asyncio.run(_mcp_tools())
 
 

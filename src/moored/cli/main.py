@@ -36,7 +36,7 @@ SECTIONS = {
         "note": "Log a finding or an unknown, or resolve one.",
         "postflight": "Hold the agent's claims against the evidence.",
         "history": "Show past gaps between claims and evidence.",
-        "hooks": "Run the checks from Claude Code, Codex or Gemini CLI.",
+        "hooks": "Run the checks from Claude Code, Codex and other agents.",
         "mcp": "Offer the checks to an agent over MCP.",
     },
     "Guard an application": {
