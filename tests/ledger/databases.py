@@ -14,7 +14,6 @@ from moored.ledger.database import Ledger
 from moored.ledger.tables import TABLES
 
 SERVER = os.environ.get("MOORED_TEST_POSTGRES")
-FORMAT_1 = Path(__file__).with_name("format_1.sql")
 
 
 @pytest.fixture
@@ -58,11 +57,11 @@ def disconnect(address):
         )
 
 
-def write_format_1(folder):
+def write_released(folder, version):
     subprocess.run(["git", "init", "-q", folder], check=True)
     (folder / ".moored").mkdir()
     with closing(sqlite3.connect(path := folder / ".moored" / "ledger.db")) as connection:
-        script = FORMAT_1.read_text(encoding="utf-8")
+        script = Path(__file__).with_name(f"format_{version}.sql").read_text(encoding="utf-8")
         connection.executescript(script.replace("{checkout}", str(folder.resolve())))
         connection.execute("PRAGMA journal_mode = WAL")
     return path

@@ -9,14 +9,14 @@ from moored.ledger import copying
 from moored.ledger.database import Ledger
 from moored.ledger.feedback import tally
 from moored.ledger.tables import TABLES
-from tests.ledger.databases import contents, write_format_1
+from tests.ledger.databases import contents, write_released
 
 ANSWER = "87b4d933474a73a8"
 
 
 @pytest.fixture
 def source(tmp_path):
-    return write_format_1(tmp_path)
+    return write_released(tmp_path, 1)
 
 
 def readings(json_of, moored_cli):

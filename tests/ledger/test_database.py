@@ -18,7 +18,7 @@ from moored.ledger.locks import sole_owner
 from moored.ledger.runs import begin_run, find_run, finish_run
 from moored.models.base import Reply
 from moored.outcome import Outcome
-from tests.ledger.databases import write_format_1
+from tests.ledger.databases import write_released
 
 
 def begin(ledger, design):
@@ -135,7 +135,7 @@ def test_the_files_are_private(tmp_path):
     previous = os.umask(0o022)
     try:
         (tmp_path / "old").mkdir()
-        with Ledger.open() as new, Ledger(write_format_1(tmp_path / "old")):
+        with Ledger.open() as new, Ledger(write_released(tmp_path / "old", 1)):
             begin(new, {})
             modes = [stat.S_IMODE(each.stat().st_mode) for each in tmp_path.rglob("ledger.db*")]
     finally:
@@ -149,7 +149,7 @@ def test_a_read_only_ledger_is_read(tmp_path, state):
     if os.geteuid() == 0 and not shutil.which("setpriv"):
         pytest.skip("root may write anywhere")
     as_a_reader = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
-    path = write_format_1(tmp_path)
+    path = write_released(tmp_path, 1)
     owner = None if state == "format 1" else Ledger(path)
     if state == "closed":
         owner.close()

@@ -10,7 +10,7 @@ from moored.ledger import agents, forgetting
 from moored.ledger.database import Ledger
 from moored.ledger.locks import sole_owner
 from moored.ledger.tables import TABLES
-from tests.ledger.databases import contents, write_format_1
+from tests.ledger.databases import contents, write_released
 
 pytestmark = pytest.mark.usefixtures("either_database")
 
@@ -55,7 +55,7 @@ def test_only_what_is_old_enough_goes_with_the_calls_that_gave_no_answer(json_of
 
 @pytest.fixture
 def old_ledger(tmp_path, either_database, json_of):
-    write_format_1(tmp_path)
+    write_released(tmp_path, 1)
     if either_database:
         json_of("ledger", "copy", either_database)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.ledger.databases import write_format_1
+from tests.ledger.databases import write_released
 
 
 @pytest.fixture(autouse=True)
 def format_1_ledger(isolated_project, tmp_path, either_database, json_of):
-    path = write_format_1(tmp_path)
+    path = write_released(tmp_path, 1)
     if either_database:
         json_of("ledger", "copy", either_database)
         path.unlink()

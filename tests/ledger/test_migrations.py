@@ -10,7 +10,7 @@ from moored.errors import InputError
 from moored.ledger import database
 from moored.ledger.database import Ledger
 from moored.ledger.tables import TABLES
-from tests.ledger.databases import contents, write_format_1
+from tests.ledger.databases import contents, write_released
 
 # Opens the ledger, and on coming to record the new format, says so and waits for a line.
 PAUSING = """
@@ -41,7 +41,7 @@ def dump(path):
 
 
 def test_a_migration_that_is_killed_loses_nothing(tmp_path, either_database):
-    before = dump(path := write_format_1(tmp_path))
+    before = dump(path := write_released(tmp_path, 1))
     with start_pausing() as process:
         assert process.stdout.readline() == "migrating\n"
         process.kill()
@@ -50,7 +50,7 @@ def test_a_migration_that_is_killed_loses_nothing(tmp_path, either_database):
 
 
 def test_two_processes_may_start_a_migration_at_once(tmp_path, either_database):
-    write_format_1(tmp_path)
+    write_released(tmp_path, 1)
     with start_pausing() as first:
         assert first.stdout.readline() == "migrating\n"
         with start_pausing() as second:

@@ -16,7 +16,7 @@ from moored.ledger.database import Ledger
 from moored.ledger.locks import sole_owner
 from moored.ledger.runs import list_runs
 from tests.fakes.provider import completion
-from tests.ledger.databases import contents, disconnect, write_format_1
+from tests.ledger.databases import contents, disconnect, write_released
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_a_run_that_is_killed_on_one_machine_is_resumed_on_another(postgres, pro
 def test_agents_results_reach_the_team_when_it_can_be_reached(
     new_postgres, tmp_path, monkeypatch, closed_port
 ):
-    write_format_1(tmp_path)
+    write_released(tmp_path, 1)
     with Ledger.local() as local:
         (record,) = agents.judged_records(local, None, 10)
         agents.update_record(local, record)
