@@ -148,11 +148,12 @@ def test_beliefs_that_were_never_held_do_not_help_a_gate(moored_cli):
     assert [moored_cli("gate", condition).exit_code for condition in conditions] == [1, 1, 0, 0]
 
 
-def test_an_unclear_gate_says_how_many_more_beliefs_would_settle_it(json_of):
+def test_an_unclear_gate_says_how_many_more_beliefs_would_settle_it(json_of, moored_cli):
     json_of("beliefs", STUBBORN, "--preset", "quick", "--runs", 1)
     unclear, exact = json_of("gate", "rate<0.2", "failed<1", "--bound", exit_code=1)["checks"]
     assert unclear["needs"].startswith(f"About {unclear['more_items']} more beliefs would settle it")
     assert exact["more_items"] is None
+    assert "0.000 to" not in moored_cli("gate", "failed<1").stdout
 
 
 def test_compare_pairs_by_belief(moored_cli, json_of):

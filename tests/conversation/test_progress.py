@@ -79,3 +79,12 @@ def test_a_dry_run_gives_the_range_that_reasoning_spans(json_of, flags, limit):
     tokens = model["tokens"]
     assert tokens["output_at_most"] == (model["calls"] * limit if limit else tokens["output"])
     assert (model["cost"] < model["cost_with_some_reasoning"] < model["cost_at_most"]) == bool(limit)
+
+
+def test_the_time_left_is_not_guessed_from_the_first_few_replies(capsys, monkeypatch):
+    monkeypatch.setattr("moored.pages.progress._SECONDS_BETWEEN_LINES", 0)
+    with terminal_progress("audit") as progress:
+        progress.expect(400)
+        for calls in (3, 7):
+            progress.advance(calls, paid=True)
+    assert ["left" in line for line in capsys.readouterr().err.splitlines()] == [False, True]

@@ -67,7 +67,7 @@ class TerminalProgress(Progress):
 
     def _status(self) -> str:
         status = f"{self._done:,} of {self._planned:,} calls"
-        if self._paid:
+        if self._paid >= _REPLIES_TO_FORECAST_FROM:  # the first ones also wait for things to load
             seconds = (time.monotonic() - self._started) / self._paid * (self._planned - self._done)
             status += f", {timedelta(seconds=round(seconds))} left"
         status += f", cost {dollars(self._cost)}"

@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from moored.pages.numbers import Unit
 from moored.pages.plain import printable
 from moored.pages.terminal import TONES, table, text
-from moored.runs.gate import Gate
+from moored.runs.gate import Gate, GateCheck
 from moored.runs.regression import FigureChange
 
 _precise = Unit(1, "z.3f")
@@ -20,7 +20,7 @@ def gate_summary(gate: Gate) -> list[RenderableType]:
     rows = [
         (
             text("pass", TONES["good"]) if check.passed else text("FAIL", TONES["bad"]),
-            *(check.model, check.condition, _precise(check.estimate), check.reason or ""),
+            *(check.model, check.condition, _figure(check), check.reason or ""),
         )
         for check in gate.checks
     ]
@@ -43,7 +43,7 @@ def junit_xml(gate: Gate) -> str:
         case = ElementTree.SubElement(
             suite, "testcase", classname=_xml(check.model), name=_xml(check.condition)
         )
-        figure = _xml(f"{check.metric} is {_precise(check.estimate)}, n = {check.estimate.n}.")
+        figure = _xml(f"{check.metric} is {_figure(check)}, n = {check.estimate.n}.")
         if check.reason:
             ElementTree.SubElement(case, "failure", message=_xml(check.reason)).text = figure
         ElementTree.SubElement(case, "system-out").text = " ".join(
@@ -67,7 +67,7 @@ def markdown(gate: Gate) -> str:
     rows = [
         (
             "✅ pass" if check.passed else "❌ fail",
-            *(_code(check.model), _code(check.condition), _precise(check.estimate), f"{check.estimate.n:,}"),
+            *(_code(check.model), _code(check.condition), _figure(check), f"{check.estimate.n:,}"),
             _code(check.reason) if check.reason else "",
         )
         for check in gate.checks
@@ -85,6 +85,13 @@ def markdown(gate: Gate) -> str:
         notes += gate.against.notes
     bullets = ["", *(f"- {_code(note)}" for note in notes)] if notes else []
     return "\n".join([f"### {_verdict(gate)}", "", *lines, " ".join(_what_was_tested(gate)), *bullets, ""])
+
+
+def _figure(check: GateCheck) -> str:
+    """A count is exact, so it needs no interval."""
+    estimate = check.estimate
+    is_exact = estimate.low == estimate.value == estimate.high
+    return _precise.value(estimate.value) if is_exact and estimate.value is not None else _precise(estimate)
 
 
 def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> list[str]:
