@@ -34,7 +34,7 @@ def stored_fit(ledger: Ledger, runs: Sequence[Run], rescoring: Rescoring) -> "St
     document = find_fit(ledger, run.id)
     if document is None:
         raise InputError(
-            f"{run.id} has no stored figures. Repeat its `moored fit` with --reuse, which is free."
+            f"{run.id} has no stored figures. Repeat its `moored fit` with --reuse, which keeps its replies."
         )
     return StoredFit(TypeAdapter(FitRecord).validate_python(document))
 
