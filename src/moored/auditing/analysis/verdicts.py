@@ -82,7 +82,10 @@ def undecided(sentence: str, items: int, factor: float, evidence: tuple[TestedCo
     short = items_short(items, min(factor, _FARTHEST))
     needs = short.sentence
     if factor > _FARTHEST:
-        needs = f"The estimate lies almost on the line between the verdicts: over {short.more:,} more items."
+        needs = (
+            "The estimate lies almost on the line between the verdicts, "
+            f"so it would take over {short.more:,} more items."
+        )
     return Finding(HypothesisVerdict.TOO_LITTLE_DATA, sentence, needs, evidence, short.more)
 
 
