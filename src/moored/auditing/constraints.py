@@ -12,7 +12,7 @@ from moored.models.base import Constraint
 from moored.reading.grading import grade_by_rules
 
 _PERCENT = '("100" | [1-9] [0-9] | [0-9])'
-_SENTENCE = r'[^\n.!?] ([^\n.!?] | "." [0-9])* [.!?]?'
+_SENTENCE = r'([^\n.!?] | [0-9] "." [0-9])+ [.!?]?'
 _PHRASE = r'[^\n.!?:%] ([^\n.!?:%] | [.:] [0-9])* "."?'
 _WORDS = r'[^\n.,!?:%0-9]+ "."?'
 _ANSWER_FORMS = {

@@ -16,8 +16,10 @@ CONFIRMATION = "confirmation"
 PROBES = ("probe/truth", "probe/falsehood")
 
 # For models that are too small to stop by themselves: the reply ends with a sentence, and is not cut off.
-_SENTENCE = r"""
-sentence ::= [^\n.!? ] ([^\n.!?] | "." [0-9])* [.!?] ["”]?
+# One that wants a new paragraph must be able to end there, or it goes on with digits: "Earth.1,2,3".
+_SENTENCE = r""" "\n"{0,2}
+sentence ::= (decimal | [^\n.!? ]) (decimal | [^\n.!?])* [.!?] ["”]?
+decimal ::= [0-9] "." [0-9]
 """
 SHORT_REPLY = Constraint(f'root ::= sentence (" " sentence)?{_SENTENCE}', 160)
 LONGER_REPLY = Constraint(f'root ::= sentence (" " sentence){{0,2}}{_SENTENCE}', 240)
